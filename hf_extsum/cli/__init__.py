@@ -1,0 +1,52 @@
+"""The `hf-extsum` command."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from huggingface_hub.errors import StrictDataclassError
+from transformers.utils import logging
+
+from .common import Parser
+
+_COMMANDS = {
+    "summarize": "summarize text files or standard input",
+    "train": "train a new model, or fine-tune one",
+    "evaluate": "score models and baselines by ROUGE",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command. A user's mistake is one line on standard error and a non-zero status."""
+    parser = Parser(
+        prog="hf-extsum",
+        description="Extractive summarization.",
+        epilog="commands:\n" + "\n".join(f"  {name:<11}{purpose}" for name, purpose in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=version("hf-extsum"))
+    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="`hf-extsum COMMAND --help` says more")
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    command = parser.parse_args(arguments[:1]).command
+
+    logging.disable_progress_bar()
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"hf-extsum: warning: {message}", file=sys.stderr)
+            # Imported late, so that summarizing does not wait for the trainer.
+            import_module(f".{command}", __name__).run(arguments[1:])
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (ValueError, OSError, StrictDataclassError) as error:
+        names_file = isinstance(error, OSError) and error.filename
+        message = f"{error.filename}: {error.strerror}" if names_file else str(error)  # type: ignore[union-attr]
+        print("hf-extsum: error:", *message.split(), file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,1 @@
+"""What a saved or published model folder holds."""

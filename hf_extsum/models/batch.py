@@ -1,0 +1,85 @@
+"""A batch of inputs as flat tensors: tokens lie end to end, and counts say where each part stops."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+IGNORED = -100  # pads the training targets
+
+Example = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The processor's output, which `forward` takes as keywords."""
+
+    input_ids: Tensor  # [tokens] rows of the embedding table
+    stem_ids: Tensor  # [tokens] equal for words with one stem, known or not; 0 for punctuation
+    sentence_lengths: Tensor  # [sentences] tokens in each
+    document_lengths: Tensor  # [documents] sentences in each
+    input_lengths: Tensor  # [inputs] sentences in each
+    title_ids: Tensor
+    title_stem_ids: Tensor
+    title_lengths: Tensor  # [documents] tokens in each title, 0 if it has none
+    query_ids: Tensor
+    query_stem_ids: Tensor
+    query_lengths: Tensor  # [query sentences] tokens in each
+    query_counts: Tensor  # [inputs] query sentences in each
+
+    @cached_property
+    def sentence_inputs(self) -> Tensor:
+        """[sentences] The input that each sentence belongs to."""
+        return torch.repeat_interleave(self.input_lengths)
+
+    @cached_property
+    def document_inputs(self) -> Tensor:
+        """[documents] The input that each document belongs to. Empty documents are not in a batch."""
+        return self.sentence_inputs[starts(self.document_lengths)]
+
+    @cached_property
+    def sentence_mask(self) -> Tensor:
+        """[inputs, most sentences] True where there is a sentence."""
+        return torch.arange(int(self.input_lengths.max()), device=self.input_ids.device) < self.input_lengths[:, None]
+
+    def pad(self, values: Tensor, fill: float = -torch.inf) -> Tensor:
+        """[sentences, ...] to [inputs, most sentences, ...]."""
+        padded = values.new_full((*self.sentence_mask.shape, *values.shape[1:]), fill)
+        return padded.index_put((self.sentence_mask,), values)
+
+
+FIELDS = tuple(Batch.__dataclass_fields__)
+
+
+def collate(examples: Sequence[Mapping[str, np.ndarray]]) -> dict[str, Tensor]:
+    """Joins the examples' inputs end to end. Anything else is a training target, and is padded and stacked."""
+    batch = {}
+    for name in examples[0]:
+        arrays = [np.asarray(example[name]) for example in examples]
+        if name in FIELDS:
+            joined = np.concatenate(arrays, dtype=np.int64, casting="unsafe")
+        else:
+            joined = np.full((len(arrays), max(map(len, arrays))), IGNORED, dtype=arrays[0].dtype)
+            for row, array in zip(joined, arrays, strict=True):
+                row[: len(array)] = array
+        batch[name] = torch.from_numpy(joined)
+    return batch
+
+
+def starts(lengths: Tensor) -> Tensor:
+    """Where each run begins: [2, 3, 1] gives [0, 2, 5]."""
+    return lengths.cumsum(0) - lengths
+
+
+def positions(lengths: Tensor) -> Tensor:
+    """Each item's place in its run: [2, 3] gives [0, 1, 0, 1, 2]."""
+    offsets = starts(lengths).repeat_interleave(lengths)
+    return torch.arange(len(offsets), device=lengths.device) - offsets
+
+
+def segment_sum(values: Tensor, segments: Tensor, count: int) -> Tensor:
+    """[count, ...] The sum of the rows of `values` that `segments` assigns to each number."""
+    return values.new_zeros((count, *values.shape[1:])).index_add(0, segments, values)

@@ -1,0 +1,115 @@
+"""Choosing sentences under a budget. A model says which candidate is best; the rules here hold for all models."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ..text.source import Source
+from .options import Options
+
+# A model compares this many sentences a step, the best by their first scores, which keeps a book's cost linear.
+SHORTLIST = 256
+# Shorter sentences are not used just to fill the end of a budget.
+_FILLER_WORDS = 5
+
+
+class WeightedSpan(NamedTuple):
+    source: str  # "document:N", "title:N" or "query"
+    start: int
+    end: int
+    weight: float
+
+
+Explanation = dict[str, list[WeightedSpan]]
+
+
+@dataclass
+class Progress:
+    """A selection so far."""
+
+    count: int | None  # sentences wanted in all, under a budget of that kind
+    room: int | None  # words or bytes left, under a budget of that kind
+    chosen: list[int] = field(default_factory=list)
+
+
+class Ranker:
+    """One input's sentence scores, and how the next sentence is chosen. By default, the highest score is."""
+
+    default_count: int | None = 3  # None lets `pick` end the summary
+
+    def __init__(self, source: Source, scores: np.ndarray) -> None:
+        self.source = source
+        self.scores = scores
+
+    def pick(self, candidates: list[int], progress: Progress) -> int | None:
+        """The next sentence among `candidates`, which come best score first. What it returns is always taken.
+
+        None ends the summary. That is allowed once it has a sentence, unless `progress.count` is set.
+        """
+        return candidates[0]
+
+    def explain(self, sentence: int) -> Explanation:
+        """Why a chosen sentence was chosen."""
+        return {}
+
+    def span(self, sentence: int, weight: float) -> WeightedSpan:
+        document, _, start, end, _ = self.source.sentences[sentence]
+        return WeightedSpan(f"document:{document}", start, end, weight)
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
+    """The sentences in the order chosen, and the words or bytes to cut the last one to, if it must be cut."""
+    texts = [collapse(sentence.text) for sentence in ranker.source.sentences]
+    count = options.count(len(texts)) if options.has_budget else ranker.default_count
+    progress = Progress(count, options.size_limit)
+    with_words, without = _distinct_by_score(texts, ranker.scores)
+    sizes = [options.size(text) for text in texts] if options.size_limit else []
+    crowded = False
+
+    def fits(sentence: int) -> bool:
+        nonlocal crowded
+        if progress.room is None or options.cut_last:
+            return True
+        crowded = crowded or sizes[sentence] > progress.room
+        is_filler = crowded and bool(progress.chosen) and texts[sentence].count(" ") + 1 < _FILLER_WORDS
+        return sizes[sentence] <= progress.room and not is_filler
+
+    # Rules and rows of stars come only after every real sentence, and only where a budget asks for that much.
+    for tier in (with_words, without):
+        queue: Iterator[int] = iter(tier)
+        shortlist: list[int] = []
+        while len(progress.chosen) != count and (progress.room is None or progress.room > 0):
+            shortlist = list(filter(fits, shortlist)) if sizes else shortlist
+            shortlist += islice(filter(fits, queue), SHORTLIST - len(shortlist))
+            if not shortlist or (best := ranker.pick(shortlist, progress)) is None:
+                break
+            shortlist.remove(best)
+            progress.chosen.append(best)
+            if progress.room is not None:
+                if sizes[best] > progress.room:
+                    return progress.chosen, progress.room
+                progress.room -= sizes[best] + bool(options.max_bytes)  # a space joins it to the next
+        if tier and not progress.chosen:  # nothing fits
+            best = ranker.pick(tier[:SHORTLIST], progress)
+            return [tier[0] if best is None else best], progress.room
+        if tier and (len(progress.chosen) < len(tier) or not options.has_budget):
+            break
+    return progress.chosen, None
+
+
+def _distinct_by_score(texts: list[str], scores: np.ndarray) -> tuple[list[int], list[int]]:
+    """The best copy of each sentence, best first: those that hold a word, and those that do not."""
+    best: dict[str, int] = {}
+    for sentence in np.argsort(-scores, kind="stable").tolist():
+        best.setdefault(texts[sentence], sentence)
+    tiers: tuple[list[int], list[int]] = [], []
+    for text, sentence in best.items():
+        tiers[not any(map(str.isalnum, text))].append(sentence)
+    return tiers

@@ -1,0 +1,88 @@
+"""One input, checked and cut into sentences."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from .sentences import split_sentences
+
+MAX_CHARACTERS = 10_000_000
+
+Input = str | Mapping[str, Any]
+
+
+class Sentence(NamedTuple):
+    document: int
+    position: int  # within its document
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """The documents of one summary. A missing title or query is the empty string."""
+
+    documents: list[str]
+    titles: list[str]
+    query: str
+    sentences: list[Sentence]
+
+
+def parse_input(value: Input | Source, *, query: str | None = None) -> Source:
+    """Reads a string, or a mapping with `documents` and optionally `titles` and `query`; `query` overrides its own."""
+    if isinstance(value, Source):
+        return replace(value, query=query) if _text(query, "The query").strip() and query else value
+    if isinstance(value, str):
+        value = {"documents": [value]}
+    if not isinstance(value, Mapping):
+        raise ValueError(
+            f"An input is a string or a dict with 'documents', not {type(value).__name__}. "
+            "Give ready-cut sentences as {'documents': [[sentence, ...]]}."
+        )
+    if value.get("documents") is None:
+        raise ValueError(f"A dict input needs 'documents', a list of texts; this one has {list(value)}.")
+
+    given = [_document(document) for document in _as_list(value["documents"], "documents")]
+    titles = [] if value.get("titles") is None else [_text(t, "A title") for t in _as_list(value["titles"], "titles")]
+    if titles and len(titles) != len(given):
+        raise ValueError(f"Got {len(titles)} titles for {len(given)} documents; give one each, None where missing.")
+    query = _text(query, "The query").strip() or _text(value.get("query"), "The query")
+    documents = [document if isinstance(document, str) else "\n".join(document) for document in given]
+    if (size := sum(map(len, [*documents, *titles, query]))) > MAX_CHARACTERS:
+        raise ValueError(f"The input has {size:,} characters and the limit is {MAX_CHARACTERS:,}; split it into parts.")
+
+    sentences = [sentence for number, document in enumerate(given) for sentence in _sentences(number, document)]
+    return Source(documents, titles or [""] * len(documents), query if query.strip() else "", sentences)
+
+
+def _sentences(number: int, document: str | list[str]) -> list[Sentence]:
+    if isinstance(document, str):
+        spans = enumerate(split_sentences(document))
+        return [Sentence(number, position, start, end, document[start:end]) for position, (start, end) in spans]
+    sentences, start = [], 0
+    for position, text in enumerate(document):
+        if text.strip():
+            sentences.append(Sentence(number, position, start, start + len(text), text))
+        start += len(text) + 1
+    return sentences
+
+
+def _document(value: Any) -> str | list[str]:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return [_text(sentence, "A sentence") for sentence in _as_list(value, "each document")]
+
+
+def _as_list(value: Any, name: str) -> list[Any]:
+    if isinstance(value, str):
+        return [value]
+    if not isinstance(value, Iterable) or isinstance(value, bytes | Mapping | set):
+        raise ValueError(f"Expected a string or a list for {name}, not {type(value).__name__}.")
+    return list(value)
+
+
+def _text(value: Any, name: str) -> str:
+    if value is not None and not isinstance(value, str):
+        raise ValueError(f"{name} must be a string, not {type(value).__name__}.")
+    return value or ""

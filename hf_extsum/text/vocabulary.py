@@ -1,0 +1,57 @@
+"""Tokens as numbers."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .memo import Memo
+from .stems import stem
+from .words import tokenize
+
+UNKNOWN = 0
+UNKNOWN_WORD = "<unk>"  # the tokenizer cuts this string into three, so no text can produce it
+_RECORD = struct.Struct("<ii")
+
+
+class Encoded(NamedTuple):
+    """Several texts' tokens in flat arrays."""
+
+    ids: np.ndarray
+    stems: np.ndarray  # a hash of the stem, so that unknown words stay distinct; 0 for punctuation
+    lengths: np.ndarray  # tokens in each text
+
+
+def stem_id(token: str) -> int:
+    """A positive number for the token's stem, the same in every process; 0 if it is not a word."""
+    if not token[-1].isalnum():
+        return 0
+    return zlib.crc32(stem(token).encode()) >> 1 or 1
+
+
+class Vocabulary:
+    """Maps text to token numbers. Row 0 is the unknown word."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.ids = {word: number for number, word in enumerate(words)}
+        # Text is cut at spaces only; the tokenizer and the stemmer see each distinct chunk once.
+        self._chunks = Memo(self._pack_chunk)
+        self._tokens = Memo(self._pack_token)
+
+    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
+        return Vocabulary, (list(self.ids),)  # worker processes do not need the memos
+
+    def encode(self, texts: Iterable[str]) -> Encoded:
+        lookup = self._chunks.__getitem__
+        packed = [b"".join(map(lookup, text.split())) for text in texts]
+        records = np.frombuffer(b"".join(packed), dtype="<i4").reshape(-1, 2)
+        lengths = np.fromiter(map(len, packed), dtype=np.int32, count=len(packed)) // _RECORD.size
+        return Encoded(records[:, 0], records[:, 1], lengths)
+
+    def _pack_chunk(self, chunk: str) -> bytes:
+        return b"".join(map(self._tokens.__getitem__, tokenize(chunk)))
+
+    def _pack_token(self, token: str) -> bytes:
+        return _RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token))

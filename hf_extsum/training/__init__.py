@@ -1,0 +1,1 @@
+"""The trainer, its arguments, and what it needs before it can start."""

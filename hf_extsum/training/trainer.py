@@ -1,0 +1,129 @@
+"""One `Trainer` for every model."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from accelerate.utils import gather_object
+from datasets import Dataset, concatenate_datasets
+from torch.utils.data import DataLoader
+from transformers import Trainer, TrainingArguments
+from transformers.trainer import TRAINING_ARGS_NAME
+from transformers.trainer_utils import EvalLoopOutput, PredictionOutput, TrainOutput
+
+from ..data.rows import Row
+from ..evaluation.protocol import measure_of, model_system, references_of, run_system, score_result
+from ..models.base import ExtractiveModel
+from ..models.batch import collate
+from ..models.processing import ExtractiveProcessor
+from ..models.results import Result
+from ..rouge.scores import MEASURES, METRICS
+from .arguments import ExtractiveTrainingArguments
+from .examples import prepare_examples
+from .output_dir import remove_checkpoints, require_unused
+
+Data = Dataset | list[Dataset] | list[Row]
+
+
+class ExtractiveTrainer(Trainer):
+    """Trains on the loaders' rows: it prepares the model's targets itself, and validates by ROUGE.
+
+    `train_dataset` and `eval_dataset` each take one `Dataset` or a list of them. Validation reports `rouge1`,
+    `rouge2` and `rougeLsum` in 0..1, as the mean over the data sets: F1, or recall where rows carry a limit.
+    """
+
+    def __init__(
+        self,
+        model: ExtractiveModel,
+        args: TrainingArguments | None = None,
+        *,
+        train_dataset: Data | None = None,
+        eval_dataset: Data | dict[str, Data] | None = None,
+        processing_class: ExtractiveProcessor | None = None,
+        **kwargs: Any,
+    ) -> None:
+        if processing_class is not None:
+            model.set_processor(processing_class)
+        args = args or ExtractiveTrainingArguments()
+        if isinstance(args, ExtractiveTrainingArguments):
+            args = args.resolved(model.recipe, has_validation=eval_dataset is not None)
+        args.remove_unused_columns = False
+        args.prediction_loss_only = True
+        # DataParallel would cut the flat tensors apart; several GPUs are for `accelerate launch`.
+        args._n_gpu = min(args.n_gpu, 1)
+        kwargs.setdefault("data_collator", collate)
+        examples = None if train_dataset is None else _examples(train_dataset, model, args)
+        super().__init__(model, args, train_dataset=examples, eval_dataset=eval_dataset, **kwargs)
+        self._eval_rows: list[Dataset] = []
+
+    def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> TrainOutput:
+        resume = resume_from_checkpoint or self.args.resume_from_checkpoint
+        output_dir = self.args.output_dir
+        if not (resume is True or (resume and Path(resume).resolve().parent == Path(output_dir).resolve())):
+            if not getattr(self.args, "overwrite_output_dir", False):
+                require_unused(output_dir)
+            elif self.args.should_save:
+                remove_checkpoints(output_dir)
+        return super().train(resume, **kwargs)
+
+    def get_eval_dataloader(self, eval_dataset: Data | str | None = None) -> DataLoader:
+        if eval_dataset is None or isinstance(eval_dataset, str):
+            eval_dataset = self.eval_dataset if eval_dataset is None else self.eval_dataset[eval_dataset]
+        if eval_dataset is None:
+            raise ValueError("There is no eval_dataset to evaluate on.")
+        self._eval_rows = _as_datasets(eval_dataset)
+        return super().get_eval_dataloader(_examples(eval_dataset, self.model, self.args))
+
+    def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> EvalLoopOutput:
+        output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **kwargs)
+        output.metrics.update(self._summarize(self._eval_rows, metric_key_prefix)[1])
+        return output
+
+    def predict(
+        self, test_dataset: Data, ignore_keys: list[str] | None = None, metric_key_prefix: str = "test"
+    ) -> PredictionOutput:
+        """The pipeline's result for each row, and ROUGE over the rows that have references."""
+        results, metrics = self._summarize(_as_datasets(test_dataset), metric_key_prefix)
+        return PredictionOutput(predictions=results, label_ids=None, metrics=metrics)
+
+    def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
+        super().save_model(output_dir, _internal_call)
+        if self.args.should_save:  # a pickle that nothing reads back
+            Path(output_dir or self.args.output_dir, TRAINING_ARGS_NAME).unlink(missing_ok=True)
+
+    def _summarize(self, datasets: list[Dataset], prefix: str) -> tuple[list[Result], dict[str, float]]:
+        """Each process takes its share of the rows, through the pipeline and in full precision, as users would."""
+        system = model_system(self.model)
+        results, means = [], []
+        for rows in datasets:
+            share = np.array_split(np.arange(len(rows)), self.args.world_size)[self.args.process_index]
+            outcomes = gather_object(
+                [(result, _headline(row, result)) for row, result in run_system(system, rows.select(share), {})]
+            )
+            results += [result for result, _ in outcomes]
+            if scores := [score for _, score in outcomes if score is not None]:
+                means.append(np.mean(scores, 0))
+        overall = np.mean(means, 0).tolist() if means else []
+        return results, {f"{prefix}_{name}": value for name, value in zip(METRICS, overall, strict=False)}
+
+
+def _headline(row: Row, result: Result) -> np.ndarray | None:
+    if not row.get("references") or not references_of(row):
+        return None
+    return score_result(row, result)[:, MEASURES.index(measure_of(row))]
+
+
+def _as_datasets(data: Data) -> list[Dataset]:
+    if isinstance(data, Dataset):
+        return [data]
+    if isinstance(data, Mapping) or not isinstance(data, Iterable):
+        raise ValueError(f"Expected a Dataset or a list of them, not {type(data).__name__}; choose one split.")
+    items = list(data)
+    return items if items and isinstance(items[0], Dataset) else [Dataset.from_list(items)]
+
+
+def _examples(data: Data, model: ExtractiveModel, args: TrainingArguments) -> Dataset:
+    workers = getattr(args, "preprocessing_num_workers", None)
+    with args.main_process_first(desc="preparing targets"):  # the others then read its cache
+        return concatenate_datasets([prepare_examples(rows, model, workers=workers) for rows in _as_datasets(data)])
