@@ -110,7 +110,7 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         return self.processor
 
     def set_processor(self, processor: ExtractiveProcessor) -> None:
-        if len(processor.words) > self.config.vocab_size:
+        if len(processor.words) != self.config.vocab_size:
             raise ValueError(
                 f"The processor has {len(processor.words):,} words and the model {self.config.vocab_size:,}; "
                 "they do not belong together."
@@ -158,6 +158,9 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         except SafetensorError as error:
             raise OSError(f"The checkpoint {path} is damaged: its weights cannot be read ({error}).") from error
         _check_whole(model, info, path)
+        for parameter in model.parameters():
+            # Weights mapped from the file are not aligned, which changes the last digits of matrix products.
+            parameter.data = parameter.data.clone()
         model.embeddings.requires_grad_(not model.config.freeze_embeddings)
         if cached_file(path, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **hub_keywords):
             model.set_processor(ExtractiveProcessor.from_pretrained(path, **hub_keywords))

@@ -13,6 +13,7 @@ _STANDS_ALONE = re.compile(r"#{1,6}\s|[-=*_~]{3,}$")
 _UNFINISHED = (",", " a", " an", " the", " of", " to", " in", " and", " or", " by", " for", " with", " from", " at")
 _CLOSERS = "\"'”’)]» "
 _USUAL_WIDTH = 66
+_WIDEST = 160
 
 
 def blocks(text: str) -> Iterator[Span]:
@@ -20,7 +21,7 @@ def blocks(text: str) -> Iterator[Span]:
     paragraphs = list(_paragraphs(text))
     runs_on = [[_runs_on(a, b) for (_, a), (_, b) in pairwise(lines)] for lines in paragraphs]
     wrapped = [
-        [len(line) for (_, line), wraps in zip(lines, flags, strict=False) if wraps]
+        [len(line) for (_, line), wraps in zip(lines, flags, strict=False) if wraps and len(line) <= _WIDEST]
         for lines, flags in zip(paragraphs, runs_on, strict=True)
     ]
     text_width = median([length for lengths in wrapped for length in lengths] or [_USUAL_WIDTH])

@@ -26,6 +26,7 @@ _FALSE_END = re.compile(  # matched where a piece ends
     """,
     re.VERBOSE,
 )
+_MISSED_END = re.compile(r"""\.(?<=[a-z]{3}\.)["”)](?= +["“]?[A-Z])""")  # (It was late.) Then
 _NUMBERING = re.compile(r"[#\s]*\(?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[IVX]+)[.)]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _CLOSING = re.compile(r"[\"”’')\]»]*")
@@ -64,9 +65,11 @@ def _mended_ends(block: str) -> list[int]:
     """Where the block's sentences end; the last one ends with the block."""
     ends: list[int] = []
     start = 0
-    for end in _library_ends(block):
+    for end in sorted({*_library_ends(block), *(match.end() for match in _MISSED_END.finditer(block))}):
+        if block.endswith(' "', start, end) and block[end : end + 1].isalnum():  # it opens the next sentence
+            end = len(block[start : end - 2].rstrip()) + start
         if not _ALPHANUMERIC.search(block, start, end):
-            if ends:  # stray punctuation belongs to the sentence before it
+            if ends and ends[-1] == start:  # stray punctuation belongs to the sentence before it
                 ends[-1] = end
         elif not (_FALSE_END.match(block, end) or (not ends and _NUMBERING.fullmatch(block, 0, end))):
             ends.append(end)

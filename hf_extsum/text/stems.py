@@ -13,7 +13,9 @@ _STEP_2 = {
     "enci": "ence", "anci": "ance", "izer": "ize", "alli": "al", "ator": "ate", "logi": "log", "bli": "ble", "eli": "e",
 }  # fmt: skip
 _STEP_3 = {"icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ness": "", "ful": ""}
-_STEP_4 = ("ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize", "al", "er", "ic", "ou")  # fmt: skip
+_STEP_4 = (
+    "ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize", "al", "er", "ic", "ou",
+)  # fmt: skip
 # (suffixes from the longest down, their replacements, the least measure of what precedes them)
 _RULES = [
     (tuple(table), table, measure)

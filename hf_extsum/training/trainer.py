@@ -65,6 +65,9 @@ class ExtractiveTrainer(Trainer):
                 require_unused(output_dir)
             elif self.args.should_save:
                 remove_checkpoints(output_dir)
+        if self.model_wrapped is self.model:
+            # After an earlier `evaluate`, accelerate would skip its wrapping and processes would not share gradients.
+            self.model._is_accelerate_prepared = False
         return super().train(resume, **kwargs)
 
     def get_eval_dataloader(self, eval_dataset: Data | str | None = None) -> DataLoader:

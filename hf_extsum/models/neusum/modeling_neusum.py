@@ -12,7 +12,7 @@ from ...text.vocabulary import UNKNOWN
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, Batch, segment_sum, starts
 from ..recurrent import BiGRU, tanh
-from ..selection import Explanation, Progress, Ranker
+from ..selection import Explanation, Progress, Ranker, comparable
 from .configuration_neusum import NeuSumConfig
 from .targets import OracleTargets
 
@@ -154,7 +154,7 @@ class _StepRanker(Ranker):
             scores = self.model.score(self.state, self.keys[torch.tensor(candidates)]).cpu().numpy()
         else:
             scores = self.scores[candidates]
-        best = candidates[scores.argmax()]
+        best = candidates[comparable(scores).argmax()]
         if self.steps is not None:
             spans = [self.span(*pair) for pair in sorted(zip(candidates, scores.tolist(), strict=True))]
             self.steps[best] = {"step_scores": spans}

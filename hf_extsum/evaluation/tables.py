@@ -1,0 +1,39 @@
+"""A report as Markdown tables."""
+
+from collections.abc import Sequence
+
+from ..rouge.scores import METRICS
+from .report import STEPS, Record
+
+_PLACES = {"1": (0, 1), "2": (1, 2), "3": (2, 3), "1-3": (0, 3), "4-10": (3, 10), "11-20": (10, 20), "21+": (20, None)}
+
+
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    cells = [[" ".join(cell.replace("|", r"\|").split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+
+
+def percent(share: float | None, digits: int = 2) -> str:
+    return "" if share is None else f"{100 * share:.{digits}f}"
+
+
+def format_report(records: list[Record]) -> str:
+    measure = records[0]["measure"]
+
+    def score(values: Record) -> str:
+        return f"{percent(values[measure])} ({'-'.join(map(percent, values['interval']))})"
+
+    rouge = [[r["system"], *(score(r[metric]) for metric in METRICS), f"{r['words']:.0f}"] for r in records]
+    steps = [[r["system"], *(percent(share, 1) for share in r["precision_at_step"])] for r in records]
+    places = [[r["system"], *(percent(sum(r["positions"][a:b]), 1) for a, b in _PLACES.values())] for r in records]
+    sections = [
+        f"ROUGE {'F1' if measure == 'f1' else measure} on {records[0]['rows']:,} rows, with 95% confidence intervals",
+        markdown_table(["System", "ROUGE-1", "ROUGE-2", "ROUGE-L", "Words"], rouge),
+        "Precision at step t: how often the choice is in the oracle's summary (%)",
+        markdown_table(["System", *(f"Step {step + 1}" for step in range(STEPS))], steps),
+        "Positions of the chosen sentences in their document (%)",
+        markdown_table(["System", *_PLACES], places),
+    ]
+    return "\n\n".join(sections)

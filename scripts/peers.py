@@ -1,0 +1,41 @@
+"""Other summarizers, each as a function from raw text to about three sentences, at its default settings."""
+
+import re
+from collections.abc import Callable
+
+import lede
+import sentencex
+from summa import summarizer as summa
+from sumy.nlp.stemmers import Stemmer
+from sumy.parsers.plaintext import PlaintextParser
+from sumy.summarizers.lex_rank import LexRankSummarizer
+from sumy.utils import get_stop_words
+
+LEXRANK = "sumy LexRank"
+
+
+class _Tokenizer:
+    """sumy's own needs a download of NLTK's data. This one is faster, which favours sumy."""
+
+    language = "english"
+
+    def to_sentences(self, paragraph: str) -> list[str]:
+        return [sentence.strip() for sentence in sentencex.segment("en", paragraph) if sentence.strip()]
+
+    def to_words(self, sentence: str) -> list[str]:
+        return re.findall(r"[^\W\d_]+(?:['-][^\W\d_]+)*", sentence)
+
+
+_lex_rank = LexRankSummarizer(Stemmer("english"))
+_lex_rank.stop_words = get_stop_words("english")
+
+
+def sumy_lex_rank(text: str, sentences: int = 3) -> str:
+    return "\n".join(map(str, _lex_rank(PlaintextParser.from_string(text, _Tokenizer()).document, sentences)))
+
+
+PEERS: dict[str, Callable[[str], str]] = {
+    LEXRANK: sumy_lex_rank,
+    "summa": lambda text: summa.summarize(text, words=75),
+    "lede": lambda text: lede.summarize(text).summary,
+}

@@ -1,0 +1,52 @@
+"""Copies a trained model into the package and records how it scores there.
+
+python scripts/ship.py runs/neusum neusum-cnndm --evaluate DATA...
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from hf_extsum.cli.common import load_model
+from hf_extsum.data.corpus import choose_split, load_part
+from hf_extsum.evaluation.protocol import model_system
+from hf_extsum.evaluation.report import evaluate_systems
+from hf_extsum.hub.shipped import FOLDER
+
+MOST_BYTES = 8_000_000
+
+
+def ship(run: str, name: str, sources: list[str]) -> None:
+    model = load_model(run)
+    with tempfile.TemporaryDirectory() as folder:
+        # Half precision on disk only: the config still says float32, and the scores below are of these weights.
+        model.save_pretrained(folder, state_dict={key: value.half() for key, value in model.state_dict().items()})
+        if (size := sum(path.stat().st_size for path in Path(folder).iterdir())) > MOST_BYTES:
+            raise SystemExit(f"{name} takes {size:,} bytes, over the limit of {MOST_BYTES:,}; lower vocab_size.")
+        system = model_system(load_model(folder))
+        results = {}
+        for source in sources:
+            rows = choose_split(load_part(source), source, "test", "validation")
+            records = evaluate_systems({name: system}, rows, {})
+            results["/".join(Path(source).parts[-2:])] = [_rounded(record) for record in records]
+        Path(folder, "results.json").write_text(json.dumps(results, indent=1) + "\n")
+        shutil.rmtree(FOLDER / name, ignore_errors=True)
+        (FOLDER / name).mkdir(parents=True)
+        for path in Path(folder).iterdir():
+            shutil.copyfile(path, FOLDER / name / path.name)
+
+
+def _rounded(record: dict[str, object]) -> object:
+    kept = {key: value for key, value in record.items() if key != "positions"}
+    return json.loads(json.dumps(kept), parse_float=lambda digits: round(float(digits), 5))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("run", help="the folder that training wrote")
+    parser.add_argument("name", help="the name to ship it under")
+    parser.add_argument("--evaluate", nargs="+", required=True, metavar="DATA", help="data that it did not train on")
+    arguments = parser.parse_args()
+    ship(arguments.run, arguments.name, arguments.evaluate)

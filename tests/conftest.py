@@ -1,0 +1,60 @@
+import os
+import tempfile
+
+# Before the libraries read them: no test uses the network or the user's caches.
+_home = tempfile.TemporaryDirectory()
+os.environ.update(HF_HOME=_home.name, HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1")
+
+import pytest  # noqa: E402
+from helpers import corpus, write_glove, write_jsonl  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+from hf_extsum.cli import main  # noqa: E402
+from hf_extsum.models import ARCHITECTURES  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=ARCHITECTURES)
+def architecture(request):
+    return request.param
+
+
+@pytest.fixture
+def data_file(tmp_path):
+    return write_jsonl(tmp_path / "data.jsonl", corpus(40))
+
+
+@pytest.fixture
+def glove_file(tmp_path):
+    return write_glove(tmp_path / "glove.txt")
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `hf-extsum` and gives its status, output and messages."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def refusal(command):
+    """Runs a command that must fail with one line, and gives that line."""
+
+    def run(*arguments):
+        status, output, messages = command(*arguments)
+        assert status != 0
+        assert output == ""
+        assert len(messages.splitlines()) == 1, messages
+        return messages
+
+    return run

@@ -1,0 +1,75 @@
+"""Texts and small models for the tests."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+from hf_extsum import ExtractiveProcessor
+from hf_extsum.models import ARCHITECTURES
+from hf_extsum.text.words import tokenize
+
+ROOT = Path(__file__).parent.parent
+ARTICLE_FILE = ROOT / "examples" / "article.txt"
+ARTICLE = ARTICLE_FILE.read_text()
+WORDS = sorted({word for word in tokenize(ARTICLE) if word.isalpha()})
+DATA = Path(os.environ.get("HF_EXTSUM_DATA", "."))
+needs_data = pytest.mark.skipif("HF_EXTSUM_DATA" not in os.environ, reason="HF_EXTSUM_DATA is not set")
+
+
+def tiny_settings(architecture):
+    config = ARCHITECTURES[architecture].config_class()
+    return {name: 8 for name in config.to_dict() if name.endswith("_size") and name != "vocab_size"}
+
+
+def tiny_model(architecture, **settings):
+    """Untrained, with biases that are not zero, so that a wrong use of one shows."""
+    torch.manual_seed(0)
+    processor = ExtractiveProcessor(tokenize(ARTICLE))
+    model_class = ARCHITECTURES[architecture]
+    settings = {**tiny_settings(architecture), "vocab_size": len(processor.words), **settings}
+    model = model_class(model_class.config_class().with_settings(settings))
+    for parameter in model.parameters():
+        parameter.detach().add_(0.1 * torch.randn_like(parameter))
+    model.set_processor(processor)
+    return model.eval()
+
+
+def sentence(rng, least=5, most=14):
+    return " ".join(rng.choices(WORDS, k=rng.randint(least, most))).capitalize() + " today."
+
+
+def corpus(size, seed=0):
+    """Articles whose summary is the one sentence that holds "announced": something that any model can learn."""
+    rng = random.Random(seed)
+    rows = []
+    for number in range(size):
+        sentences = [sentence(rng) for _ in range(rng.randint(5, 9))]
+        place = rng.randrange(len(sentences))
+        sentences[place] = "Officials announced that " + sentences[place].lower()
+        rows.append({"id": f"{seed}-{number}", "article": " ".join(sentences), "highlights": sentences[place]})
+    return rows
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def write_glove(path, size=8):
+    rng = random.Random(0)
+    lines = [" ".join([word, *(f"{rng.gauss(0, 0.5):.4f}" for _ in range(size))]) for word in [*WORDS, ".", "unseen"]]
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def python(*arguments, **keywords):
+    """Runs a new interpreter and gives its output."""
+    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **keywords)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout

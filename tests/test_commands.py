@@ -1,0 +1,72 @@
+import io
+import json
+import random
+
+import pytest
+from helpers import ARTICLE, ARTICLE_FILE, corpus, write_jsonl
+
+import hf_extsum
+
+TEXT = ARTICLE.replace('"Nobody wanted this,"', "“Nobody at the café wanted this,”")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")],
+)
+def test_files_as_people_save_them(encoding, line_end, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT, encoding=encoding, newline=line_end)
+    assert hf_extsum.read_document(tmp_path / "a.txt").text == TEXT
+
+
+def test_summarize(command, monkeypatch):
+    status, output, messages = command("summarize", ARTICLE_FILE, "--sentences", 2)
+    assert (status, messages, len(output.splitlines())) == (0, "", 2)
+    assert all(line in ARTICLE for line in output.splitlines())
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ARTICLE.encode("utf-16"))))
+    assert command("summarize", "-", "--sentences", 2)[1] == output
+
+
+def test_several_files(command, tmp_path):
+    (other := tmp_path / "b.txt").write_text("The ferry is free.")
+    assert f"\n\n==> {other} <==\nThe ferry is free.\n" in command("summarize", ARTICLE_FILE, other)[1]
+    results = list(map(json.loads, command("summarize", ARTICLE_FILE, other, "--json", "--words", 40)[1].splitlines()))
+    assert results[1]["summary_text"] == "The ferry is free."
+    together = json.loads(command("summarize", ARTICLE_FILE, other, "--together", "--json", "--ratio", 1)[1])
+    assert [sentence["document"] for sentence in together["sentences"]] == [0] * 19 + [1]
+
+
+def test_mistakes_give_one_line(refusal, tmp_path):
+    (tmp_path / "noise.bin").write_bytes(random.Random(0).randbytes(3000))
+    (tmp_path / "zeros.txt").write_bytes(bytes(64))
+    assert "missing.txt: No such file" in refusal("summarize", tmp_path / "missing.txt")
+    assert "not a text file" in refusal("summarize", tmp_path / "noise.bin")
+    assert "not a text file" in refusal("summarize", tmp_path / "zeros.txt")
+    assert "directory" in refusal("summarize", tmp_path)
+    assert "neusum-cnndm" in refusal("summarize", ARTICLE_FILE, "--model", "neusom")
+    assert "no config.json" in refusal("summarize", ARTICLE_FILE, "--model", tmp_path)
+    assert "1 or more" in refusal("summarize", ARTICLE_FILE, "--words", 0)
+    assert "not allowed with" in refusal("summarize", ARTICLE_FILE, "--words", 9, "--ratio", 0.1)
+    assert "invalid choice" in refusal("shorten")
+    assert "No such file" in refusal("evaluate", "--data", tmp_path / "missing.jsonl")
+
+
+def test_evaluate(command, tmp_path):
+    rows = corpus(30)
+    data = write_jsonl(tmp_path / "a.jsonl", rows)
+    status, output, _ = command("evaluate", "--model", "neusum-cnndm", "--data", data, "--sentences", 1, "--json")
+    records = {record["system"]: record for record in map(json.loads, output.splitlines())}
+    assert status == 0
+    assert {"neusum-cnndm", "Lead", "TextRank", "Oracle"} <= set(records)
+    assert records["Oracle"]["rouge2"]["f1"] == 1
+
+    firsts = [row["article"].split(" today.")[0] + " today." for row in rows]
+    lead, expected = records["Lead"], hf_extsum.compute_rouge(firsts, [row["highlights"] for row in rows])
+    assert lead["rougeLsum"]["f1"] == pytest.approx(expected["rougeLsum"]["f1"])
+    assert lead["rouge1"]["interval"][0] < lead["rouge1"]["f1"] < lead["rouge1"]["interval"][1]
+    assert lead["precision_at_step"] == [pytest.approx(sum("announced" in first for first in firsts) / 30), None, None]
+    assert lead["positions"][0] == 1
+
+    output = command("evaluate", "--data", data, "--plots", tmp_path / "plots")[1]
+    assert "ROUGE F1 on 30 rows" in output
+    assert {path.name for path in (tmp_path / "plots").iterdir()} == {"positions.png", "precision_at_step.png"}
