@@ -9,9 +9,13 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from .hub import shipped
 from .hub.shipped import checkpoint
 from .models import ARCHITECTURES
+from .models.coversum.configuration_coversum import CoverSumConfig
+from .models.coversum.modeling_coversum import CoverSumModel
 from .models.neusum.configuration_neusum import NeuSumConfig
 from .models.neusum.modeling_neusum import NeuSumModel
 from .models.processing import ExtractiveProcessor
+from .models.srsum.configuration_srsum import SRSumConfig
+from .models.srsum.modeling_srsum import SRSumModel
 from .pipeline import TASK, ExtractiveSummarizationPipeline
 from .readers import read_document
 from .rouge.scores import compute_rouge
@@ -25,15 +29,20 @@ _LAZY = {
     "Rouge": "rouge.metric",
     "load_cnn_dailymail": "data.corpus",
     "load_corpus": "data.corpus",
+    "load_duc": "data.duc",
     "load_glove": "data.glove",
     "model_from_glove": "training.new_model",
 }
 
 __all__ = [
+    "CoverSumConfig",
+    "CoverSumModel",
     "ExtractiveProcessor",
     "ExtractiveSummarizationPipeline",
     "NeuSumConfig",
     "NeuSumModel",
+    "SRSumConfig",
+    "SRSumModel",
     "checkpoint",
     "compute_rouge",
     "read_document",

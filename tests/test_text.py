@@ -117,4 +117,4 @@ def test_unknown_words_keep_their_identity():
     ids, stems, _ = Vocabulary(["<unk>"]).encode(["zorbing zorbed quaffle !"])
     assert set(ids) == {UNKNOWN}
     assert stems[0] == stems[1] != stems[2]
-    assert stems[3] == 0
+    assert stems[3] < 0 < stems[0]

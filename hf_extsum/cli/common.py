@@ -13,7 +13,7 @@ from ..models.configuration import ExtractiveConfig
 from ..models.options import BUDGETS
 
 MODEL_HELP = "a shipped model's name, a folder or a Hub id"
-DATA_HELP = "a table file, a folder of split files, a .story folder or a Hub id; DATA:train[:500] names a part"
+DATA_HELP = "a table file, a folder of split files, a .story or DUC folder, or a Hub id; DATA:train[:500] names a part"
 _COLUMNS = ("text", "summary", "title", "query")
 
 

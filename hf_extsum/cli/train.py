@@ -24,8 +24,8 @@ from .common import DATA_HELP, MODEL_HELP, Parser, add_columns, columns_of, load
 _MOST_SET_ASIDE = 500
 
 
-class _TrainParser(Parser, HfArgumentParser):
-    """Adds the Trainer's own flags."""
+class _TrainParser(HfArgumentParser):
+    error = Parser.error
 
 
 def run(argv: list[str]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from datasets import Dataset, DatasetDict, load_dataset
 
 from ..hub.shipped import is_hub_id
+from .duc import is_duc, load_duc
+from .rows import visible_files
 from .stories import load_stories
 from .tables import TABLE_SUFFIXES, Columns, convert_dataset, load_files
 
@@ -33,7 +35,7 @@ def load_corpus(
 ) -> Dataset | DatasetDict:
     """Rows of `id`, `documents`, `titles`, `query` and `references`; a `DatasetDict` where the source has splits.
 
-    `source` is a table file, a folder of them, a `.story` folder, a Hub id, or a data set in memory.
+    `source` is a table file, a folder of them, a `.story` or DUC folder, a Hub id, or a data set in memory.
     """
     columns = Columns(text_column, summary_column, title_column, query_column, id_column)
     name = "The data set"
@@ -45,14 +47,14 @@ def load_corpus(
         return DatasetDict({split: convert_dataset(rows, columns, name) for split, rows in source.items()})
 
     path = Path(source)
-    if not path.exists():
-        raise FileNotFoundError(f"No such file or folder: {path}")
-    files = [path] if path.is_file() else _visible_files(path)
+    files = visible_files(path)
     if stories := [file for file in files if file.suffix.lower() == ".story"]:
         return load_stories(stories)
     tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
+    if path.is_dir() and is_duc(file for file in files if file.suffix.lower() not in TABLE_SUFFIXES):
+        return load_duc(path)
     if not tables:
-        raise ValueError(f"{path} is not data that can be read: give parquet, JSON Lines or .story files.")
+        raise ValueError(f"{path} is not data that can be read: give parquet, JSON Lines, .story or DUC files.")
     splits = {} if path.is_file() else _by_split(tables, path)
     if not splits:
         return load_files(tables, columns)
@@ -87,11 +89,6 @@ def choose_split(data: Dataset | DatasetDict, source: str, *preferred: str) -> D
         if split in data:
             return data[split]
     raise ValueError(f"{source} has no {preferred[0]!r} split; it has {', '.join(data)}.")
-
-
-def _visible_files(folder: Path) -> list[Path]:
-    paths = (path for path in folder.rglob("*") if not any(p.startswith(".") for p in path.relative_to(folder).parts))
-    return sorted(path for path in paths if path.is_file())
 
 
 def _by_split(tables: list[Path], folder: Path) -> dict[str, list[Path]]:

@@ -1,6 +1,7 @@
 """The one row layout that every loader gives, cached on disk so that a corpus need not fit in memory."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.metadata import version
@@ -24,6 +25,17 @@ def code_version(*patterns: str) -> str:
     return digest.hexdigest()
 
 
+def visible_files(path: Path) -> list[Path]:
+    """A file itself, or the files below a folder that are not hidden."""
+    if not path.exists():
+        raise FileNotFoundError(f"No such file or folder: {path}")
+    found = [path] if path.is_file() else []
+    for folder, folders, names in os.walk(path, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        found += [Path(folder, name) for name in names if not name.startswith(".") and name != "Thumbs.db"]
+    return sorted(found)
+
+
 def file_versions(paths: Iterable[Path]) -> str:
     """Changes when any of the files does."""
     states = [(str(path.resolve()), (s := path.stat()).st_size, s.st_mtime_ns, s.st_ctime_ns) for path in paths]
@@ -37,7 +49,7 @@ def build_dataset(rows: Callable[[], Iterator[Row]], *, name: str, key: str) -> 
         raise ValueError(f"{name} holds no text.")
     is_split = not isinstance(first["documents"][0], str)
     text = Value("string")
-    features = {
+    features: dict[str, Any] = {
         "id": text,
         "documents": List(List(text) if is_split else text),
         "titles": List(text),

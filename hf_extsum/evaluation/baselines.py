@@ -10,15 +10,16 @@ from ..data.rows import Row
 from ..models.options import Options
 from ..models.results import Result, build_result
 from ..models.selection import Progress, Ranker
+from ..models.srsum.selection import NoveltyRanker
 from ..rouge.oracle import BigramMatches
 from ..text.source import Source, parse_input
-from ..text.stop_words import STOP_STEMS
-from ..text.vocabulary import Vocabulary
+from ..text.stop_words import is_content
+from ..text.vocabulary import STEMS_ONLY
 from .protocol import System, references_of
 
 _DAMPING = 0.85
+_NOVELTY = 0.7
 _ORACLE_SENTENCES = 5
-_STEMS_ONLY = Vocabulary([])
 
 Baseline = Callable[[Source, list[str]], Ranker]
 
@@ -45,7 +46,27 @@ def text_rank(source: Source, references: list[str]) -> Ranker:
     shared = (present @ present.T).tocoo()
     log_lengths = np.log(present.sum(1).clip(1))
     shared.data *= (shared.row != shared.col) / (log_lengths[shared.row] + log_lengths[shared.col]).clip(1)
-    return Ranker(source, _page_rank(shared.tocsr()))
+    return _without_repeats(source, _page_rank(shared.tocsr()))
+
+
+def lex_rank(source: Source, references: list[str]) -> Ranker:
+    """Erkan and Radev 2004: PageRank over the sentence pairs whose TF-IDF cosine is above 0.1."""
+    vectors = _tf_idf([sentence.text for sentence in source.sentences])
+    similar = (vectors @ vectors.T).tocoo()
+    similar.data = ((similar.data > 0.1) & (similar.row != similar.col)).astype(float)
+    return _without_repeats(source, _page_rank(similar.tocsr()))
+
+
+def query_similarity(source: Source, references: list[str]) -> Ranker:
+    """The TF-IDF cosine between a sentence and the query."""
+    vectors = _tf_idf([*(sentence.text for sentence in source.sentences), source.query])
+    return _without_repeats(source, (vectors[:-1] @ vectors[[-1]].T).toarray()[:, 0])
+
+
+def upper_bound(source: Source, references: list[str]) -> Ranker:
+    """The SRSum paper's: its selection over the scores that it is trained to predict."""
+    matches = BigramMatches([sentence.text for sentence in source.sentences], references)
+    return NoveltyRanker(source, matches.new_hits([]) / matches.total, _NOVELTY)
 
 
 class Oracle(Ranker):
@@ -69,12 +90,24 @@ class Oracle(Ranker):
         return planned[0] if planned else candidates[self.matches.f1_gains(progress.chosen)[candidates].argmax()]
 
 
+def _without_repeats(source: Source, scores: np.ndarray) -> Ranker:
+    """Documents on one topic repeat each other, so there a ranking gets the same guard as SRSum's."""
+    return NoveltyRanker(source, scores, _NOVELTY) if len(source.documents) > 1 else Ranker(source, scores)
+
+
+def _tf_idf(texts: list[str]) -> sparse.csr_array:
+    """[texts, stems] with rows of length 1."""
+    counts = _term_counts(texts)
+    weighted = counts * np.log((1 + len(texts)) / counts.sign().sum(0))
+    return (weighted / np.sqrt((weighted * weighted).sum(1)).clip(1e-12)[:, None]).tocsr()
+
+
 def _term_counts(texts: list[str]) -> sparse.csr_array:
     """[texts, stems] counts of the content words."""
-    _, stems, lengths = _STEMS_ONLY.encode(texts)
-    is_content = ~np.isin(stems, STOP_STEMS)
-    distinct, columns = np.unique(stems[is_content], return_inverse=True)
-    rows = np.repeat(np.arange(len(texts)), lengths)[is_content]
+    _, stems, lengths = STEMS_ONLY.encode(texts)
+    content = is_content(stems)
+    distinct, columns = np.unique(stems[content], return_inverse=True)
+    rows = np.repeat(np.arange(len(texts)), lengths)[content]
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(texts), len(distinct)))
 
 

@@ -10,7 +10,7 @@ from ..data.rows import Row
 from ..models.base import ExtractiveModel
 from ..models.results import Result, as_lines
 from ..pipeline import ExtractiveSummarizationPipeline
-from ..rouge.scores import score_summary
+from ..rouge.scores import MEASURES, score_summary
 
 # Takes rows and the pipeline's options; gives a result for each row.
 System = Callable[..., Iterable[Result]]
@@ -36,7 +36,7 @@ def references_of(row: Row) -> list[str]:
 def model_system(model: ExtractiveModel) -> System:
     """The model as users run it. One that cannot use a query is not given the rows' queries."""
     summarize = ExtractiveSummarizationPipeline(model, device=model.device)
-    hidden = {} if model.uses_query else {"query": None}
+    hidden = {} if model.config.use_query else {"query": None}
     return lambda rows, **options: summarize(({**row, **hidden} for row in rows), **options)
 
 
@@ -51,3 +51,8 @@ def run_system(system: System, rows: Iterable[Row], budget: Mapping[str, Any]) -
 def score_result(row: Row, result: Result) -> np.ndarray:
     """[metrics, measures], as `score_summary` orders them."""
     return np.array(score_summary(as_lines(result), references_of(row), **limit_of(row)))  # type: ignore[arg-type]
+
+
+def headline_scores(row: Row, result: Result) -> np.ndarray:
+    """[metrics] by the measure that the row's task reports."""
+    return score_result(row, result)[:, MEASURES.index(measure_of(row))]

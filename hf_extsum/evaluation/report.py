@@ -11,8 +11,8 @@ from ..models.results import Result
 from ..rouge.scores import MEASURES, METRICS
 from ..text.source import parse_input
 from . import baselines
-from .protocol import System, measure_of, references_of, run_system, score_result
-from .significance import confidence_interval
+from .protocol import System, limit_of, measure_of, references_of, run_system, score_result
+from .significance import confidence_interval, paired_p_value
 
 logger = logging.getLogger(__name__)
 
@@ -28,18 +28,25 @@ def evaluate_systems(models: Mapping[str, System], data: Iterable[Row], budget: 
 
     `precision_at_step[t]` is how often the sentence chosen at step t is in the oracle's summary. `positions[p]` is
     the share of chosen sentences that stand at place p of their document; the last entry holds all later places.
+    A model's `p_values` are of the paired t-test against each other model and Lead.
     """
     rows = _scorable(data)
     systems = {**models, **{name: baselines.as_system(baseline) for name, baseline in _baselines(rows).items()}}
     results = {name: [result for _, result in run_system(system, rows, budget)] for name, system in systems.items()}
     measure = measure_of(rows[0])
+    scores = {name: np.array(list(map(score_result, rows, summaries))) for name, summaries in results.items()}
+    headline = {name: values[..., MEASURES.index(measure)].T for name, values in scores.items()}
     records = []
     for name, summaries in results.items():
-        scores = np.array(list(map(score_result, rows, summaries)))
         record: Record = {"system": name, "rows": len(rows), "measure": measure}
-        for metric, values in zip(METRICS, scores.transpose(1, 2, 0), strict=True):
-            record[metric] = dict(zip(MEASURES, values.mean(1).tolist(), strict=True))
-            record[metric]["interval"] = confidence_interval(values[MEASURES.index(measure)])
+        for metric, means, values in zip(METRICS, scores[name].mean(0).tolist(), headline[name], strict=True):
+            record[metric] = {**dict(zip(MEASURES, means, strict=True)), "interval": confidence_interval(values)}
+        if name in models:
+            record["p_values"] = {
+                other: dict(zip(METRICS, map(paired_p_value, headline[name], headline[other]), strict=True))
+                for other in [*models, "Lead"]
+                if other != name
+            }
         record["words"] = float(np.mean([len(result["summary_text"].split()) for result in summaries]))
         record["precision_at_step"] = _precision_at_step(summaries, results[ORACLE])
         record["positions"] = _positions(summaries)
@@ -48,7 +55,12 @@ def evaluate_systems(models: Mapping[str, System], data: Iterable[Row], budget: 
 
 
 def _baselines(rows: list[Row]) -> dict[str, baselines.Baseline]:
-    return {"Lead": baselines.lead, "TextRank": baselines.text_rank, ORACLE: baselines.Oracle}
+    chosen = {"Lead": baselines.lead, "TextRank": baselines.text_rank, "LexRank": baselines.lex_rank}
+    if any(row.get("query") for row in rows):
+        chosen["Query similarity"] = baselines.query_similarity
+    if limit_of(rows[0]):
+        chosen["Upper bound"] = baselines.upper_bound
+    return {**chosen, ORACLE: baselines.Oracle}
 
 
 def _scorable(data: Iterable[Row]) -> list[Row]:

@@ -62,10 +62,6 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         # The table means nothing without its words, so the processor is saved and loaded with the model.
         self.processor: ExtractiveProcessor | None = None
 
-    @property
-    def uses_query(self) -> bool:
-        return False
-
     def rankers(self, batch: Batch, sources: list[Source], *, explain: bool) -> Iterable[Ranker]:
         """Runs the network on a batch that has at least one sentence, and gives a ranker for each input."""
         raise NotImplementedError
@@ -99,7 +95,7 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
                 self.train()
 
     def require_query_support(self) -> None:
-        if not self.uses_query:
+        if not self.config.use_query:
             raise ValueError(
                 f"This {type(self).__name__} cannot use a query; leave it out, or choose a query-focused model."
             )

@@ -18,7 +18,7 @@ class Batch:
     """The processor's output, which `forward` takes as keywords."""
 
     input_ids: Tensor  # [tokens] rows of the embedding table
-    stem_ids: Tensor  # [tokens] equal for words with one stem, known or not; 0 for punctuation
+    stem_ids: Tensor  # [tokens] equal for words with one stem, known or not; negative for punctuation
     sentence_lengths: Tensor  # [sentences] tokens in each
     document_lengths: Tensor  # [documents] sentences in each
     input_lengths: Tensor  # [inputs] sentences in each
@@ -49,6 +49,14 @@ class Batch:
         """[sentences, ...] to [inputs, most sentences, ...]."""
         padded = values.new_full((*self.sentence_mask.shape, *values.shape[1:]), fill)
         return padded.index_put((self.sentence_mask,), values)
+
+    def unpad(self, labels: Tensor) -> Tensor:
+        """[inputs, most sentences] to [sentences]."""
+        if labels.shape != self.sentence_mask.shape:
+            raise ValueError(
+                f"labels must be [inputs, sentences], {[*self.sentence_mask.shape]}; got {[*labels.shape]}."
+            )
+        return labels[self.sentence_mask]
 
 
 FIELDS = tuple(Batch.__dataclass_fields__)

@@ -19,6 +19,7 @@ class ExtractiveConfig(InstalledCode, PreTrainedConfig):
         vocab_size: Rows of the embedding table. From GloVe, the most that training may keep.
         embedding_size: The width of the word vectors.
         freeze_embeddings: Whether training leaves the word vectors as they are.
+        use_query: Whether the model takes a query. Training from GloVe turns it off if the data has none.
         max_train_sentences: Training reads this many sentences of each document; summarizing reads all.
         max_sentence_tokens: The network reads this many tokens of each sentence; summaries hold it whole.
     """
@@ -27,8 +28,9 @@ class ExtractiveConfig(InstalledCode, PreTrainedConfig):
     vocab_size: int = 40_000
     embedding_size: int = 50
     freeze_embeddings: bool = False
+    use_query: bool = False
     max_train_sentences: int | None = None
-    max_sentence_tokens: int = 100
+    max_sentence_tokens: int | None = None
 
     def validate_shared_settings(self) -> None:
         if self.format_version > FORMAT_VERSION:

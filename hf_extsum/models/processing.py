@@ -25,10 +25,10 @@ class ExtractiveInputs(BatchFeature):
     sources: list[Source]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
+        return dict(self.__dict__)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
 
 
 class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
@@ -65,7 +65,8 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
         sizes = Counter(sentence.document for sentence in source.sentences)
         body = self.vocabulary.encode(sentence.text for sentence in source.sentences)
         titles = self.vocabulary.encode(source.titles[number] for number in sizes)
-        query = self.vocabulary.encode(source.query[start:end] for start, end in split_sentences(source.query))
+        spans = split_sentences(source.query) if source.query else []
+        query = self.vocabulary.encode(source.query[start:end] for start, end in spans)
         counts = [list(sizes.values()), [len(source.sentences)], [len(query.lengths)]]
         document_lengths, input_lengths, query_counts = (np.array(values, dtype=np.int32) for values in counts)
         return dict(zip(FIELDS, (*body, document_lengths, input_lengths, *titles, *query, query_counts), strict=True))
@@ -83,5 +84,5 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
 
 
 def _is_foreign(example: Example) -> bool:
-    known = example["input_ids"][example["stem_ids"] != 0] != UNKNOWN
-    return len(known) >= _FEWEST_WORDS_TO_JUDGE and np.count_nonzero(known) < (1 - _FOREIGN_SHARE) * len(known)
+    known = example["input_ids"][example["stem_ids"] > 0] != UNKNOWN
+    return len(known) >= _FEWEST_WORDS_TO_JUDGE and int(np.count_nonzero(known)) < (1 - _FOREIGN_SHARE) * len(known)

@@ -4,11 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .batch import positions, starts
-
-
-def tanh(x: Tensor) -> Tensor:
-    """On CPUs, torch's sigmoid is several times faster than its tanh."""
-    return (2 * x).sigmoid_().mul(2).sub_(1)
+from .numerics import tanh, working_dtype
 
 
 class BiGRU(nn.Module):
@@ -46,8 +42,7 @@ class BiGRU(nn.Module):
         """For each step, the [2, sequences, hidden] states of all sequences, or of those that end there."""
         if not sizes:
             return []
-        kind = table.device.type
-        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else table.dtype
+        dtype = working_dtype(table)
         input_weight, hidden_weight = (torch.stack([*w]).to(dtype) for w in (self.input_weights, self.hidden_weights))
         input_bias, hidden_bias = (bias.view(2, 1, -1).to(dtype) for bias in (self.input_bias, self.hidden_bias))
         inputs = nn.functional.embedding(rows, table).to(dtype)

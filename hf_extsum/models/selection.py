@@ -32,6 +32,8 @@ class Progress:
 
     count: int | None  # sentences wanted in all, under a budget of that kind
     room: int | None  # words or bytes left, under a budget of that kind
+    may_stop: bool  # whether the budget allows the summary to end early
+    costs: list[int]  # what each sentence takes of the room
     chosen: list[int] = field(default_factory=list)
 
 
@@ -47,12 +49,12 @@ class Ranker:
     def pick(self, candidates: list[int], progress: Progress) -> int | None:
         """The next sentence among `candidates`, which come best score first. What it returns is always taken.
 
-        None ends the summary. That is allowed once it has a sentence, unless `progress.count` is set.
+        None ends the summary. That is allowed once it has a sentence, if `progress.may_stop`.
         """
         return candidates[0]
 
     def explain(self, sentence: int) -> Explanation:
-        """Why a chosen sentence was chosen."""
+        """Why a sentence was chosen. It is asked once for each, in the order of choosing."""
         return {}
 
     def span(self, sentence: int, weight: float) -> WeightedSpan:
@@ -66,16 +68,20 @@ def comparable(scores: np.ndarray) -> np.ndarray:
 
 
 def collapse(text: str) -> str:
-    return " ".join(text.split())
+    is_collapsed = text.isprintable() and "  " not in text and text[:1] != " " != text[-1:]  # far quicker to check
+    return text if is_collapsed else " ".join(text.split())
 
 
 def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
     """The sentences in the order chosen, and the words or bytes to cut the last one to, if it must be cut."""
     texts = [collapse(sentence.text) for sentence in ranker.source.sentences]
     count = options.count(len(texts)) if options.has_budget else ranker.default_count
-    progress = Progress(count, options.size_limit)
     with_words, without = _distinct_by_score(texts, ranker.scores)
-    sizes = [options.size(text) for text in texts] if options.size_limit else []
+    # Under a byte budget each sentence pays for a joining space, and the room has one for the first.
+    joint = bool(options.max_bytes)
+    sizes = [options.size(text) + joint for text in texts] if options.size_limit else []
+    room = options.size_limit and options.size_limit + joint
+    progress = Progress(count, room, may_stop=count is None and not options.cut_last, costs=sizes)
     crowded = False
 
     def fits(sentence: int) -> bool:
@@ -90,7 +96,7 @@ def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
     for tier in (with_words, without):
         queue: Iterator[int] = iter(tier)
         shortlist: list[int] = []
-        while len(progress.chosen) != count and (progress.room is None or progress.room > 0):
+        while len(progress.chosen) != count and (progress.room is None or progress.room > joint):
             shortlist = list(filter(fits, shortlist)) if sizes else shortlist
             shortlist += islice(filter(fits, queue), SHORTLIST - len(shortlist))
             if not shortlist or (best := ranker.pick(shortlist, progress)) is None:
@@ -99,11 +105,11 @@ def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
             progress.chosen.append(best)
             if progress.room is not None:
                 if sizes[best] > progress.room:
-                    return progress.chosen, progress.room
-                progress.room -= sizes[best] + bool(options.max_bytes)  # a space joins it to the next
+                    return progress.chosen, progress.room - joint
+                progress.room -= sizes[best]
         if tier and not progress.chosen:  # nothing fits
             best = ranker.pick(tier[:SHORTLIST], progress)
-            return [tier[0] if best is None else best], progress.room
+            return [tier[0] if best is None else best], options.size_limit
         if tier and (len(progress.chosen) < len(tier) or not options.has_budget):
             break
     return progress.chosen, None
@@ -116,5 +122,5 @@ def _distinct_by_score(texts: list[str], scores: np.ndarray) -> tuple[list[int],
         best.setdefault(texts[sentence], sentence)
     tiers: tuple[list[int], list[int]] = [], []
     for text, sentence in best.items():
-        tiers[not any(map(str.isalnum, text))].append(sentence)
+        tiers[not (text[0].isalnum() or any(map(str.isalnum, text)))].append(sentence)
     return tiers

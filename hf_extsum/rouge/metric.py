@@ -27,7 +27,7 @@ class Rouge(evaluate.Metric):
         predictions, references = checked_pairs(predictions, references)
         super().add_batch(predictions=predictions, references=references)
 
-    def add(self, *, prediction: str | None = None, reference: References | None = None, **plurals: Any) -> None:
+    def add(self, *, prediction: Any = None, reference: Any = None, **plurals: Any) -> None:
         """Adds one summary for a later `compute`."""
         self.add_batch(
             predictions=[plurals.get("predictions", prediction)], references=[plurals.get("references", reference)]

@@ -71,6 +71,6 @@ def _runs_on(line: str, following: str) -> bool:
 
 def _is_full(line: str, following: str, width: float) -> bool:
     """Whether the next word would not have fitted on a line of a text wrapped at about `width`."""
-    if max(len(line), len(following)) > 1.5 * width + 10:
+    if len(line) > (longest := 1.5 * width + 10) or len(following) > longest:
         return False
     return len(line) + 1 + len(following.split(maxsplit=1)[0]) >= 0.9 * width

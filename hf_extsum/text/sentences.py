@@ -1,7 +1,6 @@
 """Sentence boundaries with exact offsets: sentencex within each block, and its known slips mended."""
 
 import re
-from collections.abc import Iterator
 
 import sentencex
 
@@ -17,6 +16,7 @@ _ODD_SPACE = re.compile("[\t-\r\x1c-\x1f\x85\xa0\u2000-\u200a\u2028\u2029\u202f\
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ENCLOSER = re.compile(r"[\"“”‘’'()\[\]«»]")
 
+_INNER_STOP = re.compile(r"[.!?…。！？؟।•][^\w.!?…。！？؟।•]*+\w")
 _DAYS = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 _FALSE_END = re.compile(  # matched where a piece ends
     rf"""(?<=[ap]\.m\.)\ +(?:{_DAYS}|Eastern|Central|Pacific|[A-Z]{{1,3}}T\b|UTC|\()  # 5 p.m. Monday
@@ -37,35 +37,40 @@ def split_sentences(text: str) -> list[Span]:
     spans: list[Span] = []
     for offset, end in blocks(text):
         block = text[offset:end]
+        if not _INNER_STOP.search(block):  # as in half of a news article's paragraphs
+            spans.append((offset, end))
+            continue
         if not block.isprintable():
             block = _SURROGATE.sub("\ufffd", _ODD_SPACE.sub(" ", block))
-        spans += [(offset + start, offset + stop) for start, stop in _split_block(block)]
+        start = 0
+        for stop in _ends(block):
+            spans.append((offset + stop - len(block[start:stop].lstrip()), offset + stop))
+            start = stop
     return spans
 
 
-def _split_block(block: str) -> Iterator[Span]:
-    start = 0
+def _ends(block: str) -> list[int]:
+    ends, start = [], 0
     for end in _mended_ends(block):
-        sentence = block[start:end]
-        if len(sentence) > 2 * _LONGEST_QUOTATION and len(sentence.split()) > _LONGEST_QUOTATION:
-            ends = [start + inner for inner in _ends_within_quotation(sentence)]
-        else:
-            ends = [end]
-        for stop in ends:
-            yield stop - len(block[start:stop].lstrip()), stop
-            start = stop
+        if block.count(" ", start, end) >= _LONGEST_QUOTATION and len(block[start:end].split()) > _LONGEST_QUOTATION:
+            ends += [start + inner for inner in _ends_within_quotation(block[start:end])]
+        ends.append(start := end)
+    return ends
 
 
 def _ends_within_quotation(sentence: str) -> list[int]:
     ends = _mended_ends(_ENCLOSER.sub(" ", sentence))[:-1]
-    return [*(match.end() for end in ends if (match := _CLOSING.match(sentence, end))), len(sentence)]
+    return [match.end() for end in ends if (match := _CLOSING.match(sentence, end))]
 
 
 def _mended_ends(block: str) -> list[int]:
     """Where the block's sentences end; the last one ends with the block."""
     ends: list[int] = []
     start = 0
-    for end in sorted({*_library_ends(block), *(match.end() for match in _MISSED_END.finditer(block))}):
+    candidates = _library_ends(block)
+    if '."' in block or ".”" in block or ".)" in block:
+        candidates = sorted({*candidates, *(match.end() for match in _MISSED_END.finditer(block))})
+    for end in candidates:
         if block.endswith(' "', start, end) and block[end : end + 1].isalnum():  # it opens the next sentence
             end = len(block[start : end - 2].rstrip()) + start
         if not _ALPHANUMERIC.search(block, start, end):
@@ -79,17 +84,15 @@ def _mended_ends(block: str) -> list[int]:
     return ends
 
 
-def _library_ends(block: str) -> Iterator[int]:
+def _library_ends(block: str) -> list[int]:
+    ends: list[int] = []
     start = 0
     while True:
-        window, ends, at = block[start : start + _WINDOW], [], 0
-        for piece in sentencex.segment("en", window):
-            if (piece := piece.strip()) and (found := window.find(piece, at)) >= 0:
-                at = found + len(piece)
-                ends.append(start + at)
+        known, at = len(ends), start
+        for piece in sentencex.segment("en", block[start : start + _WINDOW]):
+            if (piece := piece.strip()) and (found := block.find(piece, at, start + _WINDOW)) >= 0:
+                ends.append(at := found + len(piece))
         if start + _WINDOW >= len(block):
-            yield from ends
-            return
-        # The window's edge cut its last piece, so that piece is read again.
-        yield from ends[:-1]
-        start = ends[-2] if len(ends) > 1 else start + _WINDOW
+            return ends
+        del ends[max(len(ends) - 1, known) :]  # the window's edge cut its last piece, so that is read again
+        start = ends[-1] if len(ends) > known else start + _WINDOW

@@ -21,6 +21,8 @@ _RULES = [
     (tuple(table), table, measure)
     for table, measure in [(_STEP_2, 1), (_STEP_3, 1), (dict.fromkeys(_STEP_4, ""), 2), ({"ment": ""}, 2)]
 ]
+_ANY_SUFFIX = tuple(suffix for suffixes, _, _ in _RULES for suffix in suffixes)
+_KINDS = bytes(ord("v" if letter in "aeiou" else "y" if letter == "y" else "c") for letter in map(chr, range(256)))
 
 
 def stem(word: str) -> str:
@@ -38,7 +40,7 @@ def _irregular_forms() -> dict[str, str]:
 
 def _porter(word: str) -> str:
     word = _strip_inflection(word)
-    for suffixes, replacements, measure in _RULES:
+    for suffixes, replacements, measure in _RULES if word.endswith(_ANY_SUFFIX) else ():
         if word.endswith(suffixes):
             suffix = next(filter(word.endswith, suffixes))
             if _measure(root := word[: -len(suffix)]) >= measure:
@@ -69,11 +71,10 @@ def _strip_inflection(word: str) -> str:
 
 def _shape(word: str) -> str:
     """`c` or `v` for each letter. A y is a vowel after a consonant."""
-    shape, kind = "", "v"
-    for letter in word:
-        kind = "v" if letter in "aeiou" or (letter == "y" and kind == "c") else "c"
-        shape += kind
-    return shape
+    shape = word.encode("ascii", "replace").translate(_KINDS)
+    while (y := shape.find(b"y")) >= 0:
+        shape = shape.replace(b"y", b"v" if shape[y - 1 : y] == b"c" else b"c", 1)
+    return shape.decode()
 
 
 def _measure(word: str) -> int:

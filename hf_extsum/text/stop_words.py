@@ -17,5 +17,9 @@ when where why how there here then now also too very just only even still again 
 say says said mr mrs ms
 """.split()  # noqa: SIM905
 
-# With punctuation's 0, the stem ids that are not content words.
-STOP_STEMS = np.unique([0, *map(stem_id, STOP_WORDS)])
+_STOP_STEMS = np.unique(list(map(stem_id, STOP_WORDS)))
+
+
+def is_content(stems: np.ndarray) -> np.ndarray:
+    """False for the stem ids of stop words and punctuation."""
+    return (stems > 0) & (_STOP_STEMS.take(_STOP_STEMS.searchsorted(stems), mode="clip") != stems)

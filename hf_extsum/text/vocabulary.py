@@ -20,14 +20,17 @@ class Encoded(NamedTuple):
     """Several texts' tokens in flat arrays."""
 
     ids: np.ndarray
-    stems: np.ndarray  # a hash of the stem, so that unknown words stay distinct; 0 for punctuation
+    stems: np.ndarray  # a hash of the stem, so that unknown words stay distinct; negative for punctuation
     lengths: np.ndarray  # tokens in each text
 
 
+_NOTHING = Encoded(*np.zeros((3, 0), dtype=np.int32))
+
+
 def stem_id(token: str) -> int:
-    """A positive number for the token's stem, the same in every process; 0 if it is not a word."""
+    """A positive number for the token's stem, the same in every process; for punctuation, minus its code point."""
     if not token[-1].isalnum():
-        return 0
+        return -ord(token[0]) or -1
     return zlib.crc32(stem(token).encode()) >> 1 or 1
 
 
@@ -45,7 +48,8 @@ class Vocabulary:
 
     def encode(self, texts: Iterable[str]) -> Encoded:
         lookup = self._chunks.__getitem__
-        packed = [b"".join(map(lookup, text.split())) for text in texts]
+        if not (packed := [b"".join(map(lookup, text.split())) for text in texts]):
+            return _NOTHING
         records = np.frombuffer(b"".join(packed), dtype="<i4").reshape(-1, 2)
         lengths = np.fromiter(map(len, packed), dtype=np.int32, count=len(packed)) // _RECORD.size
         return Encoded(records[:, 0], records[:, 1], lengths)
@@ -55,3 +59,6 @@ class Vocabulary:
 
     def _pack_token(self, token: str) -> bytes:
         return _RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token))
+
+
+STEMS_ONLY = Vocabulary([])

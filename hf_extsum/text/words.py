@@ -6,10 +6,10 @@ import unicodedata
 from .layout import Span
 
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufe0f\ufeff"
-_LETTER = rf"(?:[^\W_]|[\u0300-\u036f]|[{_INVISIBLE}](?=[^\W_]))"
+_WORD = rf"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*|[{_INVISIBLE}][^\W_]+)*"
 _TOKEN = re.compile(
     rf"""n['’]t\b | ['’](?:s|re|ve|ll|m|d)\b | can(?=not\b) | -[lr][rsc]b-
-    | (?:(?!n['’]t\b){_LETTER})+
+    | {_WORD}(?<!n(?=['’]t\b))
     | -{{2,}} | \.{{3,}} | `` | '' | [^\s{_INVISIBLE}]""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -27,7 +27,7 @@ def tokenize(text: str) -> list[str]:
     """Lower-case tokens without accents. Hyphens and clitics stand alone: `Didn't` gives `did`, `n't`."""
     if text.isascii() and text.isalpha() and (word := text.lower()) != "cannot":  # most calls are for one plain word
         return [word]
-    return [_normalize(token) for token in _TOKEN.findall(text)]
+    return list(map(_normalize, _TOKEN.findall(text)))
 
 
 def token_spans(text: str) -> list[Span]:

@@ -17,6 +17,7 @@ _FALLBACKS = {
     "lr_scheduler_type": "linear",
     "weight_decay": 0.0,
     "warmup_steps": 0,
+    "embedding_rate_factor": 1.0,
 }
 
 
@@ -36,6 +37,9 @@ class ExtractiveTrainingArguments(TrainingArguments):
     lr_scheduler_type: str | None = _from_recipe()
     weight_decay: float | None = _from_recipe()
     warmup_steps: float | None = _from_recipe()
+    embedding_rate_factor: float | None = field(
+        default=None, metadata={"help": "The embeddings' learning rate over the rest's. Default: the model's recipe."}
+    )
 
     eval_strategy: str | None = field(default=None, metadata={"help": "Default: each epoch, given validation data."})
     save_strategy: str | None = field(default=None, metadata={"help": "Default: at each validation, or each epoch."})
@@ -54,6 +58,7 @@ class ExtractiveTrainingArguments(TrainingArguments):
         for name in self._defaulted:
             setattr(self, name, _FALLBACKS[name])
 
+        self.eval_steps: float | None
         self._validates_by_default = self.eval_strategy is None and not self.eval_steps
         if self.eval_strategy is None:
             self.eval_strategy = "steps" if self.eval_steps or self.save_strategy == "steps" else "epoch"

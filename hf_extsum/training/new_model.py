@@ -28,14 +28,16 @@ def model_from_glove(
 
     A word that GloVe lacks starts from a random vector or, if the embeddings are frozen, stays unknown.
     """
-    counts = _count_words(rows, config)
+    counts, has_queries = _survey(rows, config)
     words = [word for word, count in counts.most_common() if count >= _LEAST_COUNT]
     vectors = load_glove(glove, size=config.embedding_size, words=set(words))
     if config.freeze_embeddings:
         words = [word for word in words if word in vectors]
     processor = ExtractiveProcessor(words[: config.vocab_size - 1])
 
-    model = ARCHITECTURES[config.model_type](config.with_settings({"vocab_size": len(processor.words)}))
+    # A model that never saw a query would take one and answer with noise.
+    settings = {"vocab_size": len(processor.words), "use_query": config.use_query and has_queries}
+    model = ARCHITECTURES[config.model_type](config.with_settings(settings))
     model.set_processor(processor)
     table = model.embeddings.weight.detach()
     for row, word in enumerate(processor.words):
@@ -44,11 +46,14 @@ def model_from_glove(
     return model
 
 
-def _count_words(rows: Iterable[Row], config: ExtractiveConfig) -> Counter[str]:
+def _survey(rows: Iterable[Row], config: ExtractiveConfig) -> tuple[Counter[str], bool]:
+    """How often training reads each token, and whether any row has a query."""
+    has_queries = False
     counts: Counter[str] = Counter()
     tokens_of = Memo(tokenize).__getitem__
     for row in rows:
+        has_queries = has_queries or bool(row.get("query"))
         for sentence in training_view(row, config.max_train_sentences).sentences:
             tokens = chain.from_iterable(map(tokens_of, sentence.text.split()))
             counts.update(islice(tokens, config.max_sentence_tokens))
-    return counts
+    return counts, has_queries

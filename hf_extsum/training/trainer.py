@@ -2,28 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from accelerate.utils import gather_object
 from datasets import Dataset, concatenate_datasets
+from torch import nn
+from torch.optim import Optimizer
 from torch.utils.data import DataLoader
 from transformers import Trainer, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import EvalLoopOutput, PredictionOutput, TrainOutput
 
 from ..data.rows import Row
-from ..evaluation.protocol import measure_of, model_system, references_of, run_system, score_result
+from ..evaluation.protocol import headline_scores, model_system, references_of, run_system
 from ..models.base import ExtractiveModel
 from ..models.batch import collate
 from ..models.processing import ExtractiveProcessor
 from ..models.results import Result
-from ..rouge.scores import MEASURES, METRICS
+from ..rouge.scores import METRICS
 from .arguments import ExtractiveTrainingArguments
 from .examples import prepare_examples
 from .output_dir import remove_checkpoints, require_unused
 
-Data = Dataset | list[Dataset] | list[Row]
+Data: TypeAlias = Dataset | list[Dataset] | list[Row]
 
 
 class ExtractiveTrainer(Trainer):
@@ -70,6 +72,17 @@ class ExtractiveTrainer(Trainer):
             self.model._is_accelerate_prepared = False
         return super().train(resume, **kwargs)
 
+    def create_optimizer(self, model: nn.Module | None = None) -> Optimizer:
+        """Gives the embeddings a learning rate of their own, since most of their rows are seldom updated."""
+        is_new, table = self.optimizer is None, self.model.embeddings.weight
+        optimizer = super().create_optimizer(model)
+        if is_new and table.requires_grad:
+            [shared] = [group for group in optimizer.param_groups if any(p is table for p in group["params"])]
+            shared["params"] = [parameter for parameter in shared["params"] if parameter is not table]
+            rate = shared["lr"] * getattr(self.args, "embedding_rate_factor", 1)
+            optimizer.add_param_group({**shared, "params": [table], "lr": rate})
+        return optimizer
+
     def get_eval_dataloader(self, eval_dataset: Data | str | None = None) -> DataLoader:
         if eval_dataset is None or isinstance(eval_dataset, str):
             eval_dataset = self.eval_dataset if eval_dataset is None else self.eval_dataset[eval_dataset]
@@ -112,9 +125,7 @@ class ExtractiveTrainer(Trainer):
 
 
 def _headline(row: Row, result: Result) -> np.ndarray | None:
-    if not row.get("references") or not references_of(row):
-        return None
-    return score_result(row, result)[:, MEASURES.index(measure_of(row))]
+    return headline_scores(row, result) if row.get("references") and references_of(row) else None
 
 
 def _as_datasets(data: Data) -> list[Dataset]:

@@ -26,6 +26,7 @@ class NeuSumConfig(ExtractiveConfig):
     model_type = "neusum"
 
     max_train_sentences: int | None = 80
+    max_sentence_tokens: int = 100
     sentence_hidden_size: int = 128
     document_hidden_size: int = 128
     extractor_hidden_size: int = 256
@@ -43,5 +44,7 @@ class NeuSumConfig(ExtractiveConfig):
         self.require_positive("sentence_hidden_size", "document_hidden_size", "extractor_hidden_size")
         self.require_positive("scorer_hidden_size", "temperature", "max_oracle_sentences", "num_sentences")
         self.require_share("word_dropout", "sentence_dropout", "document_dropout")
+        if self.use_query:
+            raise ValueError("NeuSum cannot use a query; leave use_query off.")
         if self.kl_direction not in ("target_model", "model_target"):
             raise ValueError(f"kl_direction must be 'target_model' or 'model_target', not {self.kl_direction!r}.")

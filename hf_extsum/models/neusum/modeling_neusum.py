@@ -11,7 +11,8 @@ from ...text.source import Source
 from ...text.vocabulary import UNKNOWN
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, Batch, segment_sum, starts
-from ..recurrent import BiGRU, tanh
+from ..numerics import tanh
+from ..recurrent import BiGRU
 from ..selection import Explanation, Progress, Ranker, comparable
 from .configuration_neusum import NeuSumConfig
 from .targets import OracleTargets

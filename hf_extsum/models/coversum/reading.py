@@ -1,0 +1,43 @@
+"""What makes a sentence read badly in a summary, which ROUGE does not see."""
+
+import re
+
+_LEANS_BACK = re.compile(
+    r"""\W*(?:he|she|it|they|but|and|however|his|her|their|this|that|these|those
+    |its|him|them|or|so|yet|also|then|instead|still|such|both|neither|others|another|meanwhile|moreover|furthermore
+    |nevertheless|nonetheless|therefore|thus|hence|otherwise|likewise|similarly|besides|consequently
+    |for\ (?:example|instance)|in\ (?:addition|contrast|other\ words)|as\ a\ result|on\ the\ other\ hand)\b(?!-)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ENDS_WELL = re.compile(r"""[.!?][\s"”’')\]*_]*(?:\[\w+\])*$""")
+_FURNITURE = re.compile(  # bylines, credits, captions and links
+    r"""\W*(?:by\ (?:[A-Z][\w.'-]*\ ?){2,4}(?:$|[,|.]|and\ [A-Z])
+    |(?i:(?:photo(?:graph)?|image|picture|video|figure|fig\.|table|source|credit|caption|editor.s\ note|related
+        |read(?:\ more)?|see\ also|watch|published|updated|advertisement)\ ?[\d.]*\ ?:)
+    |(?i:scroll\ down|click\ here|sign\ up|subscribe|follow\ us|copyright\ [(\d©]))
+    """,
+    re.VERBOSE,
+)
+_CREDITS = ("contributed to this", "all rights reserved", "getty images", "http://", "https://", "©")
+# Papers put these in ordinary sentences as well as in captions, so the fault is a small one.
+_POINTS_AT_PICTURE = re.compile(r"\( ?(?:pictured|above|below|left|right|file photo)\b")
+_SHORTEST, _LONGEST = 6, 70
+
+
+def leans_back(text: str) -> bool:
+    """Whether the sentence opens with a word that needs the sentence before it: "He said", "But"."""
+    return bool(_LEANS_BACK.match(text))
+
+
+def faults(text: str) -> float:
+    """How many faults a sentence, with its white space collapsed, has wherever it stands."""
+    words, lower = text.count(" ") + 1, text.lower()
+    half_quotation = text.count('"') % 2 or text.count("“") != text.count("”")
+    return (
+        2 * (not _ENDS_WELL.search(text[-24:]))  # a heading, a list item or a fragment
+        + 2 * bool(_FURNITURE.match(text) or any(map(lower.__contains__, _CREDITS)))
+        + 0.25 * bool(_POINTS_AT_PICTURE.search(lower))
+        + bool(half_quotation or text.count("(") != text.count(")"))
+        + (not _SHORTEST <= words <= _LONGEST)
+        + ("?" in text[-3:])
+    )

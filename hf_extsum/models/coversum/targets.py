@@ -1,0 +1,22 @@
+"""CoverSum's training targets."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ...text.source import Source
+from ...text.vocabulary import STEMS_ONLY
+from ..batch import Example
+
+
+@dataclass(frozen=True)
+class ReferenceWords:
+    """`labels` is the stem ids of the references' words, with a 0 after each reference."""
+
+    columns: ClassVar[dict[str, str]] = {"labels": "int32"}
+
+    def __call__(self, source: Source, references: list[str]) -> Example | None:
+        stems = [STEMS_ONLY.encode([reference]).stems for reference in references]
+        words = [np.append(found[found > 0], 0) for found in stems if (found > 0).any()]
+        return {"labels": np.concatenate(words).astype(np.int32)} if words else None

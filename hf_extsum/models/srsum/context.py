@@ -1,0 +1,71 @@
+"""CSRSum (Section 3.4): how well a sentence sums up the sentences before and after it."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..batch import positions
+from .attention import attend, cosine
+from .configuration_srsum import SRSumConfig
+from .prior import Sentences
+
+
+class ContextAttention(NamedTuple):
+    """The weights of Equations 12 and 14. Side 0 precedes a sentence and side 1 follows it."""
+
+    neighbours: Tensor  # [sentences, side, window] in reading order, then -1
+    sentence_weights: Tensor  # [sentences, side, window]
+    word_weights: list[Tensor]  # for each chunk of `Sentences`: [context sentences, readers, bigrams]
+
+
+class CSRSum(nn.Module):
+    """Contexts stop at a document's borders; an empty one scores 0. Both sides share the LSTM."""
+
+    def __init__(self, config: SRSumConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.lstm = nn.LSTM(config.embedding_size, config.embedding_size, batch_first=True)
+
+    def reader_slot(self, reader: Tensor, neighbour: Tensor) -> Tensor:
+        """Where `reader` stands among the sentences that have `neighbour` in their context."""
+        return reader - neighbour + self.config.context_after - (reader > neighbour).long()
+
+    def forward(self, sentences: Sentences, document_lengths: Tensor) -> tuple[Tensor, ContextAttention]:
+        """[sentences, 2] f_pc and f_fc (Equations 8 and 9)."""
+        own, config = sentences.vectors, self.config
+        number = torch.arange(len(own), device=own.device)
+        before = positions(document_lengths)
+        after = (document_lengths.repeat_interleave(document_lengths) - 1 - before).clamp(max=config.context_after)
+        before = before.clamp(max=config.context_before)
+        window = torch.arange(max(config.context_before, config.context_after), device=own.device)
+        mask = window < torch.stack([before, after], 1)[..., None]
+        neighbours = (torch.stack([number - before, number + 1], 1)[..., None] + window) * mask
+
+        word_weights: list[Tensor] = []
+        if config.word_attention:
+            pooled, word_weights = self._pool_for_readers(sentences)
+            slots = self.reader_slot(number[:, None, None], neighbours) * mask
+            inputs = nn.functional.embedding(
+                sentences.order.argsort()[neighbours] * pooled.shape[1] + slots, pooled.flatten(0, 1)
+            )
+        else:
+            inputs = nn.functional.embedding(neighbours, own)
+        # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
+        states, _ = self.lstm(inputs.flatten(0, 1))
+        readers = own.repeat_interleave(2, 0)[:, None]
+        contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not config.sentence_attention)
+        attention = ContextAttention(neighbours.masked_fill(~mask, -1), weights.view(mask.shape), word_weights)
+        return cosine(readers, contexts).view(-1, 2), attention
+
+    def _pool_for_readers(self, sentences: Sentences) -> tuple[Tensor, list[Tensor]]:
+        """v(S) of Equation 13, [sentences in `order`, readers, width]: one product serves all the readers."""
+        offsets = [*range(-self.config.context_after, 0), *range(1, self.config.context_before + 1)]
+        readers = (sentences.order[:, None] + sentences.order.new_tensor(offsets)).clamp(0, len(sentences.order) - 1)
+        parts = nn.functional.embedding(readers, sentences.vectors).split(
+            [len(chunk.mask) for chunk in sentences.chunks]
+        )
+        pooled, weights = zip(
+            *(attend(part, *chunk) for part, chunk in zip(parts, sentences.chunks, strict=True)), strict=True
+        )
+        return torch.cat(pooled), list(weights)

@@ -1,0 +1,39 @@
+"""SFSum (Section 3.7): the four surface features of Table 2."""
+
+import numpy as np
+
+from ...text.stop_words import is_content
+from ..batch import Batch, positions
+from ..terms import array, group, owners, pair
+
+SURFACE_FEATURES = ("length", "position", "term frequency", "document frequency")
+
+
+def surface_features(batch: Batch) -> np.ndarray:
+    """[sentences, 4] 1 / words, 1 / position, and the mean TF and DF of the words in the sentence's own input.
+
+    Words are stems. A stop word counts towards the length, and has a TF and DF of 0.
+    """
+    stems, inputs = array(batch.stem_ids), array(batch.sentence_inputs)
+    sentence = owners(array(batch.sentence_lengths))
+    words = np.bincount(sentence[stems > 0], minlength=len(inputs)).clip(1)
+    content = is_content(stems)
+    sentence = sentence[content]
+    terms = group(pair(inputs[sentence], stems[content]))
+    in_documents = group(pair(owners(array(batch.document_lengths))[sentence], terms.of))
+    frequencies = terms.sizes, np.bincount(terms.of[in_documents.first])
+    means = [np.bincount(sentence, counts[terms.of], len(inputs)) / words for counts in frequencies]
+    return np.stack([1 / words, 1 / (1 + array(positions(batch.document_lengths))), *means], 1)
+
+
+def standardize(features: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    """Mean 0 and variance 1 within each input, so that a cluster and an article are on one scale."""
+
+    def means(values: np.ndarray) -> np.ndarray:
+        return (
+            np.stack([np.bincount(inputs, column) for column in values.T], 1)[inputs]
+            / np.bincount(inputs)[inputs, None]
+        )
+
+    centred = features - means(features)
+    return centred / np.sqrt(means(centred**2) + 1e-8)
