@@ -1,4 +1,4 @@
-"""Other summarizers, each as a function from raw text to about three sentences, at its default settings."""
+"""Other summarizers, each as a function from raw text and a rough length in words to a summary."""
 
 import re
 from collections.abc import Callable
@@ -30,12 +30,13 @@ _lex_rank = LexRankSummarizer(Stemmer("english"))
 _lex_rank.stop_words = get_stop_words("english")
 
 
-def sumy_lex_rank(text: str, sentences: int = 3) -> str:
-    return "\n".join(map(str, _lex_rank(PlaintextParser.from_string(text, _Tokenizer()).document, sentences)))
+def sumy_lex_rank(text: str, words: int) -> str:
+    document = PlaintextParser.from_string(text, _Tokenizer()).document
+    return "\n\n".join(map(str, _lex_rank(document, max(round(words / 25), 1))))
 
 
-PEERS: dict[str, Callable[[str], str]] = {
+PEERS: dict[str, Callable[[str, int], str]] = {
     LEXRANK: sumy_lex_rank,
-    "summa": lambda text: summa.summarize(text, words=75),
-    "lede": lambda text: lede.summarize(text).summary,
+    "summa": lambda text, words: summa.summarize(text, words=words),
+    "lede": lambda text, words: lede.summarize(text, max_length=round(words * 20 / 3)).summary,
 }

@@ -1,0 +1,25 @@
+"""Where the tables go: to standard output and, if asked, between their markers in the docs."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hf_extsum.evaluation.tables import markdown_table
+
+
+@dataclass(frozen=True)
+class Output:
+    images: Path
+    docs: Path | None
+
+    def table(self, name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        table = markdown_table(header, rows)
+        print(f"\n## {name}\n\n{table}", flush=True)
+        for page in self.docs.glob("*.md") if self.docs else ():
+            parts = re.split(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", page.read_text("utf-8"), flags=re.DOTALL)
+            page.write_text(f"{table}\n".join(parts), "utf-8")
+
+
+def cell(values: Iterable[float] | None) -> str:
+    return "" if values is None else " / ".join(f"{value:.2f}" for value in values)
