@@ -1,6 +1,6 @@
 """Copies a trained model into the package and records how it scores there.
 
-python scripts/ship.py runs/neusum neusum-cnndm --evaluate DATA...
+python scripts/ship.py runs/neusum neusum-cnndm --glove G --evaluate DATA...
 """
 
 import argparse
@@ -9,17 +9,37 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import torch
+
+from hf_extsum import ExtractiveProcessor
 from hf_extsum.cli.common import load_model
 from hf_extsum.data.corpus import choose_split, load_part
+from hf_extsum.data.glove import load_glove
 from hf_extsum.evaluation.protocol import model_system
 from hf_extsum.evaluation.report import evaluate_systems
 from hf_extsum.hub.shipped import FOLDER
+from hf_extsum.models.base import ExtractiveModel
 
 MOST_BYTES = 8_000_000
 
 
-def ship(run: str, name: str, sources: list[str]) -> None:
+def drop_untrained_words(model: ExtractiveModel, glove: str) -> None:
+    """Words that occur only in rows that training skipped still have GloVe's own vectors, which are not ours to ship."""
+    words, table = model.require_processor().words, model.embeddings.weight.detach()
+    vectors, stored = load_glove(glove, size=table.shape[1], words=set(words)), table.half().numpy()
+    kept = [
+        row
+        for row, word in enumerate(words)
+        if word not in vectors or (stored[row] != vectors[word].astype("float16")).any()
+    ]
+    model.config.vocab_size = len(kept)
+    model.set_input_embeddings(torch.nn.Embedding.from_pretrained(table[kept]))
+    model.set_processor(ExtractiveProcessor([words[row] for row in kept]))
+
+
+def ship(run: str, name: str, glove: str, sources: list[str]) -> None:
     model = load_model(run)
+    drop_untrained_words(model, glove)
     with tempfile.TemporaryDirectory() as folder:
         # Half precision on disk only: the config still says float32, and the scores below are of these weights.
         model.save_pretrained(folder, state_dict={key: value.half() for key, value in model.state_dict().items()})
@@ -47,6 +67,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run", help="the folder that training wrote")
     parser.add_argument("name", help="the name to ship it under")
+    parser.add_argument("--glove", required=True, metavar="G", help="the vectors that its training started from")
     parser.add_argument("--evaluate", nargs="+", required=True, metavar="DATA", help="data that it did not train on")
     arguments = parser.parse_args()
-    ship(arguments.run, arguments.name, arguments.evaluate)
+    ship(arguments.run, arguments.name, arguments.glove, arguments.evaluate)

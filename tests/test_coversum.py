@@ -134,9 +134,10 @@ def test_faults(text):
 def test_sound_sentences_have_no_fault():
     assert not any(faults(entry.text) for entry in parse_input(ARTICLE).sentences[:5])
     assert not faults("By Monday the floods had reached the railway station.")
-    assert [
-        leans_back(text) for text in ("“But why?”", "He said so.", "Helen said so.", "So-called experts came.")
-    ] == [True, True, False, False]
+    assert all(leans_back(text, "A bridge fell.") for text in ("“But why?”", "He said so.", "The bridge was old."))
+    assert not any(
+        leans_back(text, "A bridge fell.") for text in ("Helen came.", "So-called help came.", "The sky was red.")
+    )
 
 
 def test_headings_and_bylines_are_left_out_unless_the_count_needs_them():

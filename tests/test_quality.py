@@ -32,6 +32,7 @@ def test_an_article_keeps_its_main_news(name):
     ("query", "phrase"),
     [
         ("How much will the repairs cost?", "$18 million"),
+        ("Who pays?", "agreed to pay"),
         ("When does the ferry run?", "free ferry"),
         ("Why are shop owners worried?", "retail park"),
         ("Who lends telescopes?", "telescopes"),

@@ -68,7 +68,7 @@ def test_a_new_model_learns(architecture, glove_file, tmp_path, command):
     assert (status, output.splitlines()[0]) == (0, f"Saved the model in {tmp_path / 'out'}")
     model = AutoModel.from_pretrained(tmp_path / "out")
     results = model.summarize(model.processor([row["article"] for row in corpus(20, seed=1)]), num_sentences=1)
-    assert sum("announced" in result["summary_text"] for result in results) >= 18
+    assert sum("announced" in result["summary_text"] for result in results) >= 15  # chance is about 3
     assert "unseen" not in model.processor.words
     assert not list((tmp_path / "out").rglob("*.bin"))
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-DEFAULT = "neusum-cnndm"
+DEFAULT = "coversum"
 FOLDER = Path(__file__).parent.parent / "checkpoints"
 
 

@@ -11,11 +11,12 @@ from transformers import BatchFeature, ProcessorMixin
 from ..hub import shim
 from ..text.sentences import split_sentences
 from ..text.source import Input, Source, parse_input
-from ..text.vocabulary import UNKNOWN, UNKNOWN_WORD, Vocabulary
+from ..text.vocabulary import UNKNOWN, UNKNOWN_WORD, Encoded, Vocabulary, stem_id
+from ..text.words import tokenize
 from .batch import FIELDS, Example, collate
 
-# English prose is far below this share of unknown words, and other languages are above it.
-_FOREIGN_SHARE = 0.4
+# English prose stays below this share of unknown words, and other languages are above it.
+_FOREIGN_SHARE = 0.3
 _FEWEST_WORDS_TO_JUDGE = 8
 
 
@@ -65,11 +66,17 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
         sizes = Counter(sentence.document for sentence in source.sentences)
         body = self.vocabulary.encode(sentence.text for sentence in source.sentences)
         titles = self.vocabulary.encode(source.titles[number] for number in sizes)
-        spans = split_sentences(source.query) if source.query else []
-        query = self.vocabulary.encode(source.query[start:end] for start, end in spans)
+        query = self._encode_query(source.query, body.stems) if source.query else self.vocabulary.encode([])
         counts = [list(sizes.values()), [len(source.sentences)], [len(query.lengths)]]
         document_lengths, input_lengths, query_counts = (np.array(values, dtype=np.int32) for values in counts)
         return dict(zip(FIELDS, (*body, document_lengths, input_lengths, *titles, *query, query_counts), strict=True))
+
+    def _encode_query(self, query: str, present: np.ndarray) -> Encoded:
+        """ROUGE's stemmer keeps "pays" apart from "pay". A word that the text lacks takes its other form's stem."""
+        sentences = [query[start:end] for start, end in split_sentences(query)]
+        encoded, words = self.vocabulary.encode(sentences), tokenize(" ".join(sentences))
+        others = np.array([stem_id(w[:-1] if w.endswith("ys") else w + "s" * w.endswith("y")) for w in words], np.int32)
+        return encoded._replace(stems=np.where(np.isin(encoded.stems, present), encoded.stems, others))
 
     @property
     def model_input_names(self) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 Span = tuple[int, int]
@@ -24,7 +25,9 @@ def blocks(text: str) -> Iterator[Span]:
         [len(line) for (_, line), wraps in zip(lines, flags, strict=False) if wraps and len(line) <= _WIDEST]
         for lines, flags in zip(paragraphs, runs_on, strict=True)
     ]
-    text_width = median([length for lengths in wrapped for length in lengths] or [_USUAL_WIDTH])
+    # Without a sign of wrapping, one long line shows that the text is not wrapped at all.
+    has_long_line = any(len(line) > _WIDEST for lines in paragraphs for _, line in lines)
+    text_width = median([n for lengths in wrapped for n in lengths] or [inf if has_long_line else _USUAL_WIDTH])
 
     for lines, flags, lengths in zip(paragraphs, runs_on, wrapped, strict=True):
         width = median(lengths) if lengths else text_width

@@ -68,7 +68,10 @@ class FeatureBuilder:
         relevance = self._relative(self._density(self.topical * rare_here * self.in_query[0]))
         nearby, region = self._relative(self._smooth(relevance, 2)), self._relative(self._smooth(relevance**2, 20))
         inputs = _table(
-            _log(self.input_words, 2 * _USUAL_WORDS), _log(self.documents - 1, 30), self.has_query, self.titles > 0
+            _log(self.input_words, 2 * _USUAL_WORDS),
+            _log(self.documents.clip(1) - 1, 30),
+            self.has_query,
+            self.titles > 0,
         )
         terms, bigrams = (
             self._grams(grams, self.in_titles[kind], self.in_query[kind], relevance, region)

@@ -71,7 +71,10 @@ class CoverSumModel(ExtractiveModel):
         predictions = self.network(stream, self.embeddings)
         terms, bigrams = _chances(predictions, stream)
         scores = self._scores(stream, terms, bigrams)
-        lengths = np.exp(array(predictions.log_lengths).clip(*np.log(_REFERENCE_WORDS))).round(1)
+        # The long texts of training have summaries too short for a report, so there a floor takes over.
+        floors = 1.5 * np.sqrt(np.bincount(stream.sentence_input, stream.words, stream.inputs))
+        floors *= array(batch.query_counts) == 0
+        lengths = np.maximum(array(predictions.log_lengths.exp()), floors).clip(*_REFERENCE_WORDS).round(1)
         numbers = np.arange(stream.inputs + 1)
         sentence_bounds = stream.sentence_input.searchsorted(numbers)
         place_bounds = np.append(0, stream.gaps + 1)[sentence_bounds]

@@ -9,24 +9,30 @@ _LEANS_BACK = re.compile(
     |for\ (?:example|instance)|in\ (?:addition|contrast|other\ words)|as\ a\ result|on\ the\ other\ hand)\b(?!-)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_THE_THING = re.compile(r"[Tt]he( [a-z]{3,})(?: ?,| (?:is|was|are|were|has|have|had|will)\b)")
 _ENDS_WELL = re.compile(r"""[.!?][\s"”’')\]*_]*(?:\[\w+\])*$""")
 _FURNITURE = re.compile(  # bylines, credits, captions and links
-    r"""\W*(?:by\ (?:[A-Z][\w.'-]*\ ?){2,4}(?:$|[,|.]|and\ [A-Z])
+    r"""\W*(?:[Bb][Yy]\ (?:[A-Z][\w.'-]*\ ?){2,4}(?:$|[,|.]|and\ [A-Z])
     |(?i:(?:photo(?:graph)?|image|picture|video|figure|fig\.|table|source|credit|caption|editor.s\ note|related
         |read(?:\ more)?|see\ also|watch|published|updated|advertisement)\ ?[\d.]*\ ?:)
     |(?i:scroll\ down|click\ here|sign\ up|subscribe|follow\ us|copyright\ [(\d©]))
     """,
     re.VERBOSE,
 )
-_CREDITS = ("contributed to this", "all rights reserved", "getty images", "http://", "https://", "©")
+_NOT_PROSE = (  # credits, licence notices, links, tables, contents pages and code
+    "contributed to this", "all rights reserved", "getty images", "©", "copyright holder", "terms of use",
+    "project gutenberg", "this ebook", "http://", "https://", " | ", ".....", ". . . . .", "```", "{", "==",
+)  # fmt: skip
 # Papers put these in ordinary sentences as well as in captions, so the fault is a small one.
 _POINTS_AT_PICTURE = re.compile(r"\( ?(?:pictured|above|below|left|right|file photo)\b")
 _SHORTEST, _LONGEST = 6, 70
 
 
-def leans_back(text: str) -> bool:
-    """Whether the sentence opens with a word that needs the sentence before it: "He said", "But"."""
-    return bool(_LEANS_BACK.match(text))
+def leans_back(text: str, before: str) -> bool:
+    """Whether the sentence opens with words that need the one before it: "He said", "But", or "The bridge," after
+    a sentence that brings in a bridge."""
+    thing = _THE_THING.match(text)
+    return bool(_LEANS_BACK.match(text) or (thing and thing[1] in before))
 
 
 def faults(text: str) -> float:
@@ -34,8 +40,8 @@ def faults(text: str) -> float:
     words, lower = text.count(" ") + 1, text.lower()
     half_quotation = text.count('"') % 2 or text.count("“") != text.count("”")
     return (
-        2 * (not _ENDS_WELL.search(text[-24:]))  # a heading, a list item or a fragment
-        + 2 * bool(_FURNITURE.match(text) or any(map(lower.__contains__, _CREDITS)))
+        4 * (not _ENDS_WELL.search(text[-24:]))  # a heading, a list item or a fragment
+        + 4 * bool(_FURNITURE.match(text) or any(map(lower.__contains__, _NOT_PROSE)))
         + 0.25 * bool(_POINTS_AT_PICTURE.search(lower))
         + bool(half_quotation or text.count("(") != text.count(")"))
         + (not _SHORTEST <= words <= _LONGEST)

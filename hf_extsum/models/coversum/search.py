@@ -49,7 +49,10 @@ class Search:
         worth = coverage.gains()
         kept = (1 - config.reading_penalty) ** np.array([faults(collapse(sentences[number].text)) for number in pool])
         chosen, place = set(progress.chosen), {number: member for member, number in enumerate(pool)}
-        leaning = [sentences[n].position > 0 and n - 1 not in chosen and leans_back(sentences[n].text) for n in pool]
+        leaning = [
+            sentences[n].position > 0 and n - 1 not in chosen and leans_back(sentences[n].text, sentences[n - 1].text)
+            for n in pool
+        ]
         dangling = worth * kept * leaning * (config.reading_penalty if self.is_sized else config.dangling_penalty)
         self.bonuses = worth * (kept - 1) - dangling
         # A sentence that leans back and the one before it earn that penalty back together.
