@@ -17,7 +17,7 @@ TASK = "extractive-summarization"
 _BATCH_SIZE = 64
 _BATCHES_IN_WINDOW = 4  # how far ahead the inputs are read, to be sorted by length
 _SENTENCES_IN_WINDOW = 20_000  # keeps a list of books from being held at once
-_SENTENCES_IN_BATCH = 2_500
+_SENTENCES_IN_BATCH = 1_500
 
 
 class ExtractiveSummarizationPipeline(Pipeline):

@@ -7,10 +7,13 @@ seen it and every timing gets the same mix of lengths.
 """
 
 import argparse
+import gc
 import os
+import random
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +28,8 @@ from hf_extsum.evaluation.tables import markdown_table
 from hf_extsum.hub.shipped import shipped_names
 
 WARM_UP = 20
-CLUSTERS = 4
+LIST_TURNS = 6
+CLUSTERS = 6
 
 Run = Callable[[list[Any]], Iterable[Any]]
 
@@ -33,6 +37,7 @@ Run = Callable[[list[Any]], Iterable[Any]]
 def rate(run: Run, inputs: list[Any], warm_up: int) -> float:
     """Inputs a second."""
     list(run(inputs[:warm_up]))
+    gc.collect()  # or one system would pay for the garbage of all before it
     start = time.perf_counter()
     list(run(inputs[warm_up:]))
     return (len(inputs) - warm_up) / (time.perf_counter() - start)
@@ -50,14 +55,21 @@ def time_articles(texts: list[str], models: dict[str, Any], most: int) -> str:
     for name, summarize in models.items():
         runs[name, "a list", torch.get_num_threads()] = summarize
         runs[name, "one a call", torch.get_num_threads()] = partial(map, summarize)
-    texts = sorted(texts[: len(runs) * (most + WARM_UP)], key=len)
-    if len(texts) < 2 * WARM_UP * len(runs):
-        raise SystemExit(f"The benchmark needs at least {2 * WARM_UP * len(runs)} articles.")
-    hands = [sorted(texts[number :: len(runs)], key=lambda text: text[-60:]) for number in range(len(runs))]
+    # The slow rows need fewer articles for a steady figure.
+    turns = [number for number, (_, how, _) in enumerate(runs) for _ in range(LIST_TURNS if how == "a list" else 1)]
+    texts = sorted(texts[: len(turns) * most // LIST_TURNS], key=len)
+    if len(texts) < 2 * WARM_UP * len(turns):
+        raise SystemExit(f"The benchmark needs at least {2 * WARM_UP * len(turns)} articles.")
+    hands: list[list[str]] = [[] for _ in runs]
+    for number, text in zip(cycle(turns), texts):
+        hands[number].append(text)
+    for hand in hands:
+        random.Random(0).shuffle(hand)
     rates = {key: rate(run, hand, WARM_UP) for (key, run), hand in zip(runs.items(), hands, strict=True)}
     lex_rank = rates[LEXRANK, "one a call", 1]
     rows = [[name, how, str(cores), f"{r:,.0f}", f"{r / lex_rank:.1f}"] for (name, how, cores), r in rates.items()]
-    title = f"{len(hands[-1]) - WARM_UP} articles a row, {sum(map(len, texts)) / len(texts):,.0f} characters on average"
+    listed, single = (len(hand) - WARM_UP for hand in hands[-2:])
+    title = f"{listed} articles in a list and {single} singly, of {sum(map(len, texts)) / len(texts):,.0f} characters"
     return f"{title}\n\n{markdown_table(['System', 'Given', 'Cores', 'Articles a second', 'x LexRank'], rows)}"
 
 
@@ -81,7 +93,7 @@ def main() -> None:
     root = os.environ.get("HF_EXTSUM_DATA")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=root, required=not root, help="see docs/results.md for its layout")
-    parser.add_argument("--articles", type=int, default=500, help="the most articles for each timing")
+    parser.add_argument("--articles", type=int, default=1000, help="the most articles in a list")
     args = parser.parse_args()
 
     models = {name: pipeline(hf_extsum.TASK, hf_extsum.checkpoint(name), device="cpu") for name in shipped_names()}

@@ -24,7 +24,7 @@ MOST_BYTES = 8_000_000
 
 
 def drop_untrained_words(model: ExtractiveModel, glove: str) -> None:
-    """Words that occur only in rows that training skipped still have GloVe's own vectors, which are not ours to ship."""
+    """Words that occur only in rows that training skipped still have GloVe's vectors, which must not ship."""
     words, table = model.require_processor().words, model.embeddings.weight.detach()
     vectors, stored = load_glove(glove, size=table.shape[1], words=set(words)), table.half().numpy()
     kept = [

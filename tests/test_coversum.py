@@ -152,3 +152,11 @@ def test_a_long_text_is_summarized_from_all_over():
     [result] = load("coversum")({"documents": [[sentence(rng, 12, 25) for _ in range(2000)]]})
     assert 40 < len(result["summary_text"].split()) < 500
     assert result["sentences"][-1]["index"] > 500
+
+
+def test_the_convolution_kernel_agrees_with_the_matrix_product():
+    model = tiny_model("coversum")
+    inputs = model.processor([ARTICLE] * 12)
+    with torch.no_grad():
+        scores = model(**inputs).scores
+    torch.testing.assert_close(scores, model(**inputs).scores)

@@ -94,3 +94,12 @@ def test_only_the_history_departs_from_the_first_scores(use_history):
     [result] = model.summarize(model.processor(ARTICLE), ratio=1.0)
     scores = [entry["score"] for entry in sorted(result["sentences"], key=lambda entry: entry["rank"])]
     assert (scores == sorted(scores, reverse=True)) != use_history
+
+
+def test_the_inference_shortcuts_agree_with_training(monkeypatch):
+    monkeypatch.setattr("hf_extsum.models.recurrent._CHUNK", 8)
+    model = tiny_model("neusum")
+    inputs = model.processor([{"documents": DOCUMENTS}, ARTICLE, ""])
+    with torch.no_grad():
+        scores = model(**inputs).scores
+    torch.testing.assert_close(scores, model(**inputs).scores)

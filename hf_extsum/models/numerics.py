@@ -6,7 +6,14 @@ from torch import Tensor, nn
 
 def tanh(x: Tensor) -> Tensor:
     """On CPUs, torch's sigmoid is several times faster than its tanh."""
-    return (2 * x).sigmoid_().mul(2).sub_(1)
+    share = (2 * x).sigmoid_()
+    return (share.mul(2) if share.requires_grad else share.mul_(2)).sub_(1)
+
+
+def distinct_ids(ids: Tensor) -> tuple[Tensor, Tensor]:
+    """`ids.unique(return_inverse=True)` without its sort."""
+    present = ids.bincount() > 0
+    return present.nonzero()[:, 0], (present.cumsum(0) - 1).index_select(0, ids)
 
 
 def working_dtype(weight: Tensor) -> torch.dtype:

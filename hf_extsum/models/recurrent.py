@@ -1,10 +1,16 @@
 """A bidirectional GRU over many sequences without padding."""
 
+from collections.abc import Callable, Iterator
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import conv2d, embedding
 
 from .batch import positions, starts
 from .numerics import tanh, working_dtype
+
+# Sequences that run at once: enough for fast matrix products, few enough to stay in the cache.
+_CHUNK = 512
 
 
 class BiGRU(nn.Module):
@@ -26,32 +32,56 @@ class BiGRU(nn.Module):
 
         Sequence i is `table[rows[first[i] : first[i] + lengths[i]]]`.
         """
-        order, items, sizes = _by_step(first, lengths)
-        states = self._run(table, rows[items], sizes, every_step=False)
-        empty = table.new_zeros(2, len(lengths) - sum(sizes[:1]), self.hidden_size)
-        return torch.cat([*reversed(states), empty], 1).transpose(0, 1).flatten(1)[order.argsort()]
+        lengths, order = lengths.sort(descending=True, stable=True)
+        project, states = self._projector(table), []
+        for chunk in zip(first[order].split(_CHUNK), lengths.split(_CHUNK), strict=True):
+            items, sizes = _by_step(*chunk)
+            ended = self._run(project(rows[items], sizes), sizes, every_step=False)
+            states += [*reversed(ended), table.new_zeros(2, len(chunk[0]) - sum(sizes[:1]), self.hidden_size)]
+        return torch.cat(states, 1).transpose(0, 1).flatten(1).index_select(0, order.argsort())
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """[items, input] to [items, 2 * hidden], for sequences that lie end to end."""
-        _, items, sizes = _by_step(starts(lengths), lengths)
-        empty = inputs.new_zeros(2, 0, self.hidden_size)
-        states = torch.cat([*self._run(inputs, items, sizes, every_step=True), empty], 1)
+        ordered, order = lengths.sort(descending=True, stable=True)
+        items, sizes = _by_step(starts(lengths)[order], ordered)
+        steps = self._run(self._projector(inputs)(items, sizes), sizes, every_step=True)
+        states = torch.cat([*steps, inputs.new_zeros(2, 0, self.hidden_size)], 1)
         return torch.cat([state[place.argsort()] for state, place in zip(states, items, strict=True)], 1)
 
-    def _run(self, table: Tensor, rows: Tensor, sizes: list[int], *, every_step: bool) -> list[Tensor]:
+    def _projector(self, table: Tensor) -> Callable[[Tensor, list[int]], Iterator[Tensor]]:
+        """Turns the [2, items] rows of `table` into each step's [2, sequences, 3 * hidden] share of the gates."""
+        dtype = working_dtype(table)
+        weight, bias = torch.stack([*self.input_weights]).to(dtype), self.input_bias.view(2, 1, -1).to(dtype)
+        if torch.is_grad_enabled():
+            return lambda rows, sizes: (
+                torch.baddbmm(bias, step, weight) for step in embedding(rows, table).to(dtype).split(sizes, 1)
+            )
+        # Each distinct word is multiplied once. Training cannot do that: every step would have a table of gradients.
+        folded = torch.baddbmm(bias, table.to(dtype).expand(2, -1, -1), weight).flatten(0, 1)
+        offsets = torch.tensor([[0], [len(table)]], device=table.device)
+        return lambda rows, sizes: (embedding(step, folded) for step in (rows + offsets).split(sizes, 1))
+
+    def _run(self, steps: Iterator[Tensor], sizes: list[int], *, every_step: bool) -> list[Tensor]:
         """For each step, the [2, sequences, hidden] states of all sequences, or of those that end there."""
         if not sizes:
             return []
-        dtype = working_dtype(table)
-        input_weight, hidden_weight = (torch.stack([*w]).to(dtype) for w in (self.input_weights, self.hidden_weights))
-        input_bias, hidden_bias = (bias.view(2, 1, -1).to(dtype) for bias in (self.input_bias, self.hidden_bias))
-        inputs = nn.functional.embedding(rows, table).to(dtype)
+        dtype = working_dtype(self.hidden_bias)
+        weight, bias = torch.stack([*self.hidden_weights]).to(dtype), self.hidden_bias.view(2, 1, -1).to(dtype)
         parts = [2 * self.hidden_size, self.hidden_size]
+        kernel = None if torch.is_grad_enabled() or sizes[0] != _CHUNK else weight.mT.flatten(0, 1)[..., None, None]
 
-        state, outputs = inputs.new_zeros(2, sizes[0], self.hidden_size), []
-        for step, going_on in zip(inputs.split(sizes, 1), [*sizes[1:], 0], strict=True):
-            input_gates, input_new = torch.baddbmm(input_bias, step, input_weight).split(parts, 2)
-            hidden_gates, hidden_new = torch.baddbmm(hidden_bias, state, hidden_weight).split(parts, 2)
+        def project(state: Tensor) -> Tensor:
+            if kernel is None or state.shape[1] != _CHUNK:
+                return torch.bmm(state, weight).add_(bias)
+            # As a convolution, the product gets oneDNN's faster kernels, which pay off for a shape that recurs.
+            image = state.transpose(0, 1).reshape(1, 1, _CHUNK, -1).permute(0, 3, 1, 2)
+            image = conv2d(image, kernel, bias.flatten(), groups=2)
+            return image.permute(0, 2, 3, 1).reshape(_CHUNK, 2, -1).transpose(0, 1)
+
+        state, outputs = bias.new_zeros(2, sizes[0], self.hidden_size), []
+        for step, going_on in zip(steps, [*sizes[1:], 0], strict=True):
+            input_gates, input_new = step.split(parts, 2)
+            hidden_gates, hidden_new = project(state).split(parts, 2)
             reset, update = (input_gates + hidden_gates).sigmoid_().chunk(2, 2)
             whole = torch.lerp(tanh(torch.addcmul(input_new, reset, hidden_new)), state, update)
             state, ended = whole.split([going_on, whole.shape[1] - going_on], 1)
@@ -59,10 +89,8 @@ class BiGRU(nn.Module):
         return outputs
 
 
-def _by_step(first: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, list[int]]:
-    """The sequences from the longest down; the [2, items] that the directions read, step by step; each step's count."""
-    lengths, order = lengths.sort(descending=True, stable=True)
+def _by_step(first: Tensor, lengths: Tensor) -> tuple[Tensor, list[int]]:
+    """For sequences from the longest down: the [2, items] that the directions read, by step, and each step's count."""
     sizes = len(lengths) - lengths.bincount().cumsum(0)[:-1]
     step, sequence = torch.repeat_interleave(sizes), positions(sizes)
-    first = first[order][sequence]
-    return order, torch.stack([first + step, first + lengths[sequence] - 1 - step]), sizes.tolist()
+    return torch.stack([first[sequence] + step, (first + lengths - 1)[sequence] - step]), sizes.tolist()

@@ -8,6 +8,8 @@ from .sentences import split_sentences
 
 MAX_CHARACTERS = 10_000_000
 
+_new = tuple.__new__  # three times as fast as calling a NamedTuple
+
 Input = str | Mapping[str, Any]
 
 
@@ -59,7 +61,7 @@ def parse_input(value: Input | Source, *, query: str | None = None) -> Source:
 def _sentences(number: int, document: str | list[str]) -> list[Sentence]:
     if isinstance(document, str):
         spans = enumerate(split_sentences(document))
-        return [Sentence(number, position, start, end, document[start:end]) for position, (start, end) in spans]
+        return [_new(Sentence, (number, position, start, end, document[start:end])) for position, (start, end) in spans]
     sentences, start = [], 0
     for position, text in enumerate(document):
         if text.strip():

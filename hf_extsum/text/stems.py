@@ -4,7 +4,7 @@ The stemming libraries cannot stand in for it. ROUGE applies Porter's step 4 up 
 "agreement" and "experimental" get other stems than theirs.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _STEP_2 = {
@@ -21,10 +21,11 @@ _RULES = [
     (tuple(table), table, measure)
     for table, measure in [(_STEP_2, 1), (_STEP_3, 1), (dict.fromkeys(_STEP_4, ""), 2), ({"ment": ""}, 2)]
 ]
-_ANY_SUFFIX = tuple(suffix for suffixes, _, _ in _RULES for suffix in suffixes)
+_ENDINGS = {suffix[-2:] for suffixes, _, _ in _RULES for suffix in suffixes}
 _KINDS = bytes(ord("v" if letter in "aeiou" else "y" if letter == "y" else "c") for letter in map(chr, range(256)))
 
 
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """The stem of a lower-case word. Words of up to three letters stay as they are."""
     if len(word) <= 3:
@@ -39,8 +40,9 @@ def _irregular_forms() -> dict[str, str]:
 
 
 def _porter(word: str) -> str:
-    word = _strip_inflection(word)
-    for suffixes, replacements, measure in _RULES if word.endswith(_ANY_SUFFIX) else ():
+    if word[-1] in "sdgy":
+        word = _strip_inflection(word)
+    for suffixes, replacements, measure in _RULES if word[-2:] in _ENDINGS else ():
         if word.endswith(suffixes):
             suffix = next(filter(word.endswith, suffixes))
             if _measure(root := word[: -len(suffix)]) >= measure:

@@ -41,24 +41,26 @@ class Vocabulary:
         self.ids = {word: number for number, word in enumerate(words)}
         # Text is cut at spaces only; the tokenizer and the stemmer see each distinct chunk once.
         self._chunks = Memo(self._pack_chunk)
-        self._tokens = Memo(self._pack_token)
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return Vocabulary, (list(self.ids),)  # worker processes do not need the memos
 
     def encode(self, texts: Iterable[str]) -> Encoded:
         lookup = self._chunks.__getitem__
-        if not (packed := [b"".join(map(lookup, text.split())) for text in texts]):
+        if not (packed := ["".join(map(lookup, text.split())) for text in texts]):
             return _NOTHING
-        records = np.frombuffer(b"".join(packed), dtype="<i4").reshape(-1, 2)
+        records = np.frombuffer("".join(packed).encode("latin-1"), dtype="<i4").reshape(-1, 2)
         lengths = np.fromiter(map(len, packed), dtype=np.int32, count=len(packed)) // _RECORD.size
         return Encoded(records[:, 0], records[:, 1], lengths)
 
-    def _pack_chunk(self, chunk: str) -> bytes:
-        return b"".join(map(self._tokens.__getitem__, tokenize(chunk)))
-
-    def _pack_token(self, token: str) -> bytes:
-        return _RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token))
+    def _pack_chunk(self, chunk: str) -> str:
+        """Its tokens' records as a string, since strings join several times faster than bytes."""
+        if chunk[-1] in ",." and (word := chunk[:-1]).isalpha():  # the commonest new chunk is a known word and a stop
+            return self._chunks[word] + self._chunks[chunk[-1]]
+        records = bytearray()
+        for token in tokenize(chunk):
+            records += _RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token))
+        return records.decode("latin-1")
 
 
 STEMS_ONLY = Vocabulary([])

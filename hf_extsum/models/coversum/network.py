@@ -18,6 +18,8 @@ from .pooling import Pool
 from .stream import Stream
 
 _REACHES = (1, 3)
+# oneDNN convolves three times as fast as a matrix product, once it has compiled a kernel for the shape.
+_ROWS_FOR_A_KERNEL = 3_000
 _USUAL_LOG_LENGTH = 4.0
 
 
@@ -35,9 +37,15 @@ class WordConvolution(nn.Module):
         self.filter = RowLinear(3 * width, width)
 
     def forward(self, words: Tensor, gaps: Tensor) -> Tensor:
-        words = words.index_fill(0, gaps, 0)
-        # The stream ends in a gap, so rolling brings the first word a zero.
-        return words + self.filter(torch.cat([words.roll(1, 0), words, words.roll(-1, 0)], 1)).relu()
+        words = words.index_fill(0, gaps, 0) if words.requires_grad else words.index_fill_(0, gaps, 0)
+        if torch.is_grad_enabled() or len(words) < _ROWS_FOR_A_KERNEL:
+            # The stream ends in a gap, so rolling brings the first word a zero.
+            mixed = self.filter(torch.cat([words.roll(1, 0), words, words.roll(-1, 0)], 1)).relu()
+        else:  # as a channels-last image, the stream needs no copy
+            kernel = self.filter.weight.unflatten(1, (1, 3, -1)).permute(0, 3, 1, 2)
+            image = functional.conv2d(words[None, None].permute(0, 3, 1, 2), kernel, self.filter.bias, padding=(0, 1))
+            mixed = image.permute(0, 2, 3, 1).reshape(words.shape).relu_()
+        return (words + mixed).index_fill_(0, gaps, 0)
 
 
 class CoverageNetwork(nn.Module):
@@ -76,18 +84,18 @@ class CoverageNetwork(nn.Module):
             bigrams.spread(bigram_features),
         ]
         words = self.feature_input(torch.cat(gathered, 1)) + self._embed(stream, embeddings)
-        words = (words + sentences.spread(self.sentence_features(sentence_features))).relu()
-        words = self.first_convolution(words, gaps).index_fill(0, gaps, 0)
+        words = sentences.spread(self.sentence_features(sentence_features)).add_(words).relu_()
+        words = self.first_convolution(words, gaps)
 
         context, _ = self.first_reader(stream, torch.cat([sentences.mean(words), sentence_features], 1), input_features)
-        words = words + sentences.spread(context)
+        words = sentences.spread(context).add_(words)
         words = words + terms.spread(self.term_context(torch.cat([terms.mean(words), term_features], 1)).relu())
-        words = self.second_convolution(words, gaps).index_fill(0, gaps, 0)
+        words = self.second_convolution(words, gaps)
         # Now that its words know where else they occur, each sentence is read again.
         context, whole = self.second_reader(
             stream, torch.cat([sentences.mean(words), sentence_features], 1), input_features
         )
-        words = (words + sentences.spread(context)).relu()
+        words = sentences.spread(context).add_(words).relu_()
 
         term_logits = self.term_output(self.term_hidden(torch.cat([terms.mean(words), term_features], 1)).relu())
         halves = torch.as_tensor(

@@ -11,14 +11,11 @@ from ...text.source import Source
 from ...text.vocabulary import UNKNOWN
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, Batch, segment_sum, starts
-from ..numerics import tanh
+from ..numerics import distinct_ids, tanh
 from ..recurrent import BiGRU
 from ..selection import Explanation, Progress, Ranker, comparable
 from .configuration_neusum import NeuSumConfig
 from .targets import OracleTargets
-
-# Sentences that the encoder takes at once: enough for fast matrix products, few enough to stay in the cache.
-_CHUNK = 512
 
 
 class NeuSumModel(ExtractiveModel):
@@ -95,12 +92,12 @@ class NeuSumModel(ExtractiveModel):
         config, ids = self.config, batch.input_ids
         if self.training and config.word_dropout:
             ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < config.word_dropout, UNKNOWN)
-        words, rows = ids.unique(return_inverse=True)
-        table, first = self.embeddings(words), starts(batch.sentence_lengths)
-        lengths, order = batch.sentence_lengths.clamp(max=config.max_sentence_tokens).sort(stable=True)
-        chunks = zip(first[order].split(_CHUNK), lengths.split(_CHUNK), strict=True)
-        vectors = torch.cat([self.sentence_encoder.last_states(table, rows, *chunk) for chunk in chunks])
-        vectors = functional.dropout(vectors[order.argsort()], config.sentence_dropout, self.training)
+        words, rows = distinct_ids(ids)
+        lengths = batch.sentence_lengths.clamp(max=config.max_sentence_tokens)
+        vectors = self.sentence_encoder.last_states(
+            self.embeddings(words), rows, starts(batch.sentence_lengths), lengths
+        )
+        vectors = functional.dropout(vectors, config.sentence_dropout, self.training)
         sentences = self.document_encoder(vectors, batch.document_lengths)
 
         inputs = len(batch.input_lengths)

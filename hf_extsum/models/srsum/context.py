@@ -10,6 +10,9 @@ from .attention import attend, cosine
 from .configuration_srsum import SRSumConfig
 from .prior import Sentences
 
+# One size lets oneDNN reuse its kernel, and its work space stays in the cache.
+_LSTM_BATCH = 1024
+
 
 class ContextAttention(NamedTuple):
     """The weights of Equations 12 and 14. Side 0 precedes a sentence and side 1 follows it."""
@@ -52,7 +55,7 @@ class CSRSum(nn.Module):
         else:
             inputs = nn.functional.embedding(neighbours, own)
         # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
-        states, _ = self.lstm(inputs.flatten(0, 1))
+        states = torch.cat([self.lstm(part)[0] for part in inputs.flatten(0, 1).split(_LSTM_BATCH)])
         readers = own.repeat_interleave(2, 0)[:, None]
         contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not config.sentence_attention)
         attention = ContextAttention(neighbours.masked_fill(~mask, -1), weights.view(mask.shape), word_weights)

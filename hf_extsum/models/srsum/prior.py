@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..numerics import tanh
+from ..numerics import distinct_ids, tanh
 from .configuration_srsum import SRSumConfig
 
 # Sentences of similar length go together, so that little is padded.
@@ -43,7 +43,7 @@ class PriorSum(nn.Module):
             words, rows = embeddings(ids), torch.arange(len(ids), device=ids.device)
             words = words * ((torch.rand_like(words) >= dropout) / max(1 - dropout, 1e-8))
         else:
-            distinct, rows = ids.unique(return_inverse=True)
+            distinct, rows = distinct_ids(ids)
             words = embeddings(distinct)
         weight = torch.cat(self.filter.weight.chunk(2, 1))
         bias = torch.cat([self.filter.bias, torch.zeros_like(self.filter.bias)])

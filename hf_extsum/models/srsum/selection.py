@@ -22,6 +22,9 @@ class NoveltyRanker(Ranker):
         self.failed: dict[int, float] = {}  # the summary only grows, so a sentence that fails once fails for good
 
     def pick(self, candidates: list[int], progress: Progress) -> int | None:
+        if not progress.chosen:
+            return candidates[0]
+        self.summary.update(pairwise(self._words(progress.chosen[-1])))
         best = next(
             (sentence for sentence in candidates if sentence not in self.failed and self._is_new(sentence)), None
         )
@@ -29,7 +32,6 @@ class NoveltyRanker(Ranker):
             if progress.may_stop and len(candidates) < SHORTLIST:
                 return None
             best = min(candidates, key=self.failed.__getitem__)
-        self.summary.update(pairwise(self._words(best)))
         return best
 
     def _is_new(self, sentence: int) -> bool:

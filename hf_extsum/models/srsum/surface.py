@@ -17,12 +17,13 @@ def surface_features(batch: Batch) -> np.ndarray:
     stems, inputs = array(batch.stem_ids), array(batch.sentence_inputs)
     sentence = owners(array(batch.sentence_lengths))
     words = np.bincount(sentence[stems > 0], minlength=len(inputs)).clip(1)
-    content = is_content(stems)
-    sentence = sentence[content]
-    terms = group(pair(inputs[sentence], stems[content]))
-    in_documents = group(pair(owners(array(batch.document_lengths))[sentence], terms.of))
-    frequencies = terms.sizes, np.bincount(terms.of[in_documents.first])
-    means = [np.bincount(sentence, counts[terms.of], len(inputs)) / words for counts in frequencies]
+    terms = group(pair(inputs[sentence], stems.clip(0)))
+    documents = np.ones_like(terms.sizes)
+    if len(batch.document_lengths) > batch.input_lengths.count_nonzero():  # some input has several
+        in_documents = group(pair(owners(array(batch.document_lengths))[sentence], terms.of))
+        documents = np.bincount(terms.of[in_documents.first])
+    content = is_content(stems[terms.first])
+    means = [np.bincount(sentence, (n * content)[terms.of], len(inputs)) / words for n in (terms.sizes, documents)]
     return np.stack([1 / words, 1 / (1 + array(positions(batch.document_lengths))), *means], 1)
 
 
