@@ -14,10 +14,9 @@ from .text.source import Input, Source, parse_input
 
 TASK = "extractive-summarization"
 
-_BATCH_SIZE = 64
-_BATCHES_IN_WINDOW = 4  # how far ahead the inputs are read, to be sorted by length
+_BATCH_SIZE = 128
+_BATCHES_IN_WINDOW = 2  # how far ahead the inputs are read, to be sorted by length
 _SENTENCES_IN_WINDOW = 20_000  # keeps a list of books from being held at once
-_SENTENCES_IN_BATCH = 1_500
 
 
 class ExtractiveSummarizationPipeline(Pipeline):
@@ -70,7 +69,7 @@ class ExtractiveSummarizationPipeline(Pipeline):
     def _run(self, inputs: Iterable[Input], query: str | None, options: dict[str, Any], size: int) -> Iterator[Result]:
         for window in _groups(_parsed(inputs, query), size * _BATCHES_IN_WINDOW, _SENTENCES_IN_WINDOW):
             order = sorted(range(len(window)), key=lambda number: len(window[number].sentences))
-            batches = _groups((window[number] for number in order), size, _SENTENCES_IN_BATCH)
+            batches = _groups((window[number] for number in order), size, self.model.batch_sentences)
             results = (result for batch in batches for result in self._run_batch(batch, options))
             by_number = dict(zip(order, results, strict=True))
             yield from (by_number[number] for number in range(len(window)))

@@ -19,7 +19,7 @@ from typing import Any
 
 import torch
 from experiments.corpora import Corpora
-from peers import LEXRANK, PEERS
+from peers import LEXRANK, PEERS, STOCK_LEXRANK
 from transformers import pipeline
 
 import hf_extsum
@@ -48,7 +48,7 @@ def _ask(peer: Callable[[str, int], str], words: int, text: str) -> str:
 
 
 def time_articles(texts: list[str], models: dict[str, Any], most: int) -> str:
-    peers = {name: partial(_ask, peer, 75) for name, peer in PEERS.items()}
+    peers = {name: partial(_ask, peer, 75) for name, peer in {LEXRANK: STOCK_LEXRANK, **PEERS}.items()}
     runs: dict[tuple[str, str, int], Run] = {
         (name, "one a call", 1): partial(map, peer) for name, peer in peers.items()
     }
@@ -74,7 +74,7 @@ def time_articles(texts: list[str], models: dict[str, Any], most: int) -> str:
 
 
 def time_clusters(clusters: list[Row], models: dict[str, Any]) -> str:
-    runs = {LEXRANK: lambda documents: PEERS[LEXRANK]("\n\n".join(documents), 250)}
+    runs = {LEXRANK: lambda documents: STOCK_LEXRANK("\n\n".join(documents), 250)}
     runs |= {name: partial(_summarize_together, summarize) for name, summarize in models.items()}
     clusters = sorted(clusters, key=lambda row: sum(map(len, row["documents"])))
     middle = clusters[max(len(clusters) - CLUSTERS * len(runs), 0) // 2 :][: CLUSTERS * len(runs)]

@@ -53,6 +53,7 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
     config: ExtractiveConfig
     accepts_loss_kwargs = True
     recipe: ClassVar[dict[str, Any]]  # its default training arguments
+    batch_sentences: ClassVar[int] = 4_000  # where the pipeline closes a batch
     initial_gain: ClassVar[float] = 1.0  # of the Xavier normal weights
 
     def __init__(self, config: ExtractiveConfig) -> None:

@@ -11,6 +11,7 @@ from .numerics import tanh, working_dtype
 
 # Sequences that run at once: enough for fast matrix products, few enough to stay in the cache.
 _CHUNK = 512
+_ROUNDING = 64
 
 
 class BiGRU(nn.Module):
@@ -68,15 +69,17 @@ class BiGRU(nn.Module):
         dtype = working_dtype(self.hidden_bias)
         weight, bias = torch.stack([*self.hidden_weights]).to(dtype), self.hidden_bias.view(2, 1, -1).to(dtype)
         parts = [2 * self.hidden_size, self.hidden_size]
-        kernel = None if torch.is_grad_enabled() or sizes[0] != _CHUNK else weight.mT.flatten(0, 1)[..., None, None]
+        is_plain = torch.is_grad_enabled() or sizes[0] < 2 * _ROUNDING
+        kernel = None if is_plain else weight.mT.flatten(0, 1)[..., None, None]
 
         def project(state: Tensor) -> Tensor:
-            if kernel is None or state.shape[1] != _CHUNK:
+            if kernel is None or (rows := state.shape[1]) < 2 * _ROUNDING:
                 return torch.bmm(state, weight).add_(bias)
-            # As a convolution, the product gets oneDNN's faster kernels, which pay off for a shape that recurs.
-            image = state.transpose(0, 1).reshape(1, 1, _CHUNK, -1).permute(0, 3, 1, 2)
-            image = conv2d(image, kernel, bias.flatten(), groups=2)
-            return image.permute(0, 2, 3, 1).reshape(_CHUNK, 2, -1).transpose(0, 1)
+            # As a convolution, the product gets oneDNN's faster kernels, which pay off for the shapes that recur.
+            image = state.new_zeros(rows + -rows % _ROUNDING, 2, self.hidden_size)
+            image[:rows] = state.transpose(0, 1)
+            image = conv2d(image.view(1, 1, len(image), -1).permute(0, 3, 1, 2), kernel, bias.flatten(), groups=2)
+            return image.permute(0, 2, 3, 1).reshape(-1, 2, 3 * self.hidden_size)[:rows].transpose(0, 1)
 
         state, outputs = bias.new_zeros(2, sizes[0], self.hidden_size), []
         for step, going_on in zip(steps, [*sizes[1:], 0], strict=True):

@@ -13,6 +13,7 @@ from .words import tokenize
 
 UNKNOWN = 0
 UNKNOWN_WORD = "<unk>"  # the tokenizer cuts this string into three, so no text can produce it
+_PREPARED_WORDS = 20_000
 _RECORD = struct.Struct("<ii")
 
 
@@ -41,6 +42,10 @@ class Vocabulary:
         self.ids = {word: number for number, word in enumerate(words)}
         # Text is cut at spaces only; the tokenizer and the stemmer see each distinct chunk once.
         self._chunks = Memo(self._pack_chunk)
+        # The commonest words are prepared on loading, so that the first articles are not the slowest by far.
+        for number, word in enumerate(words[:_PREPARED_WORDS]):
+            if word.isascii() and word.isalpha() and tokenize(word) == [word]:
+                self._chunks[word] = _RECORD.pack(number, stem_id(word)).decode("latin-1")
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return Vocabulary, (list(self.ids),)  # worker processes do not need the memos

@@ -32,6 +32,7 @@ class CoverSumModel(ExtractiveModel):
     """
 
     config: CoverSumConfig
+    batch_sentences = 800  # it keeps several vectors for every word, and they should stay in the cache
     recipe: ClassVar[dict[str, Any]] = {
         "learning_rate": 3e-3,
         "embedding_rate_factor": 0.1,

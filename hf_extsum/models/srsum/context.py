@@ -11,7 +11,7 @@ from .configuration_srsum import SRSumConfig
 from .prior import Sentences
 
 # One size lets oneDNN reuse its kernel, and its work space stays in the cache.
-_LSTM_BATCH = 1024
+_LSTM_BATCH = 2048
 
 
 class ContextAttention(NamedTuple):

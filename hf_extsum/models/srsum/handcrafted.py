@@ -32,15 +32,17 @@ def handcrafted_features(batch: Batch, embeddings: np.ndarray, config: SRSumConf
     reader, offset = np.nonzero((places >= 0) & (places < array(batch.document_lengths)[document, None]))
     title = np.where(lengths[1] > 0, sentences + np.arange(documents), array(starts(batch.document_lengths)))
     relations = [(reader, reader + offsets[offset]), (number, title[document])]
-    if config.use_query:
+    if config.use_query and len(batch.query_lengths):
         relations.append((number, sentences + documents + array(batch.sentence_inputs)))
 
     features = np.zeros((sentences, 6))
-    for column, (own, other) in enumerate(relations):
-        related = _incidence(own, other, (sentences, texts))
-        for kind, table in enumerate((counts, vectors)):
-            a, b = table[:sentences], related @ table
-            features[:, 2 * column + kind] = (a * b).sum(1) / np.sqrt((a * a).sum(1) * (b * b).sum(1)).clip(1e-8)
+    matrices = [_incidence(own, other, (sentences, texts)) for own, other in relations]
+    for kind, table in enumerate((counts, vectors)):
+        a = table[:sentences]
+        squares = (a * a).sum(1)
+        for column, related in enumerate(matrices):
+            b = related @ table
+            features[:, 2 * column + kind] = (a * b).sum(1) / np.sqrt(squares * (b**2).sum(1)).clip(1e-8)
     return features
 
 
