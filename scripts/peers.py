@@ -45,7 +45,7 @@ def sumy_lex_rank(text: str, words: int, tokenizer: type[_Tokenizer] = _RegexTok
     return "\n\n".join(map(str, _lex_rank(document, max(round(words / 25), 1))))
 
 
-STOCK_LEXRANK = partial(sumy_lex_rank, tokenizer=_Tokenizer)
+STOCK_LEXRANK: Callable[[str, int], str] = partial(sumy_lex_rank, tokenizer=_Tokenizer)
 PEERS: dict[str, Callable[[str, int], str]] = {
     TUNED_LEXRANK: sumy_lex_rank,
     "summa": lambda text, words: summa.summarize(text, words=words),

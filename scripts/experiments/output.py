@@ -1,6 +1,5 @@
 """Where the tables go: to standard output and, if asked, between their markers in the docs."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +16,9 @@ class Output:
         table = markdown_table(header, rows)
         print(f"\n## {name}\n\n{table}", flush=True)
         for page in self.docs.glob("*.md") if self.docs else ():
-            parts = re.split(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", page.read_text("utf-8"), flags=re.DOTALL)
-            page.write_text(f"{table}\n".join(parts), "utf-8")
+            before, marker, rest = page.read_text("utf-8").partition(f"<!-- {name} -->\n")
+            if marker:
+                page.write_text(f"{before}{marker}{table}\n{rest[rest.index('<!-- end -->') :]}", "utf-8")
 
 
 def cell(values: Iterable[float] | None) -> str:

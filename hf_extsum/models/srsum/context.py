@@ -10,8 +10,8 @@ from .attention import attend, cosine
 from .configuration_srsum import SRSumConfig
 from .prior import Sentences
 
-# One size lets oneDNN reuse its kernel, and its work space stays in the cache.
-_LSTM_BATCH = 2048
+# The LSTM sees only a few batch sizes, because oneDNN compiles a kernel for each.
+_LSTM_BATCH, _ROUNDING = 512, 128
 
 
 class ContextAttention(NamedTuple):
@@ -55,7 +55,8 @@ class CSRSum(nn.Module):
         else:
             inputs = nn.functional.embedding(neighbours, own)
         # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
-        states = torch.cat([self.lstm(part)[0] for part in inputs.flatten(0, 1).split(_LSTM_BATCH)])
+        sides = nn.functional.pad(inputs.flatten(0, 1), (0, 0, 0, 0, 0, -2 * len(own) % _ROUNDING))
+        states = torch.cat([self.lstm(part)[0] for part in sides.split(_LSTM_BATCH)])[: 2 * len(own)]
         readers = own.repeat_interleave(2, 0)[:, None]
         contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not config.sentence_attention)
         attention = ContextAttention(neighbours.masked_fill(~mask, -1), weights.view(mask.shape), word_weights)
