@@ -43,9 +43,8 @@ class Vocabulary:
         # Text is cut at spaces only; the tokenizer and the stemmer see each distinct chunk once.
         self._chunks = Memo(self._pack_chunk)
         # The commonest words are prepared on loading, so that the first articles are not the slowest by far.
-        for number, word in enumerate(words[:_PREPARED_WORDS]):
-            if word.isascii() and word.isalpha() and tokenize(word) == [word]:
-                self._chunks[word] = _RECORD.pack(number, stem_id(word)).decode("latin-1")
+        for word in words[:_PREPARED_WORDS]:
+            self._chunks[word] = self._pack_chunk(word)
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return Vocabulary, (list(self.ids),)  # worker processes do not need the memos

@@ -52,7 +52,7 @@ class FeatureBuilder:
         title = owners(array(batch.title_lengths))
         self.titles = np.bincount(document_input, array(batch.title_lengths) > 0, stream.inputs)
         self.in_titles = self._occurrences(array(batch.title_stem_ids), title, document_input[title])
-        asker = owners(array(batch.query_counts))[owners(array(batch.query_lengths))]
+        asker = stream.query_input
         self.has_query = array(batch.query_counts) > 0
         self.in_query = self._occurrences(array(batch.query_stem_ids), asker, asker)
 

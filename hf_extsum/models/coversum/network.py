@@ -11,7 +11,7 @@ from ...text.stop_words import is_content
 from ...text.vocabulary import UNKNOWN
 from ..batch import segment_sum
 from ..numerics import RowLinear, working_dtype
-from ..terms import array, group, owners
+from ..terms import array, group
 from .configuration_coversum import CoverSumConfig
 from .features import GRAM_FEATURES, INPUT_FEATURES, SENTENCE_FEATURES, WORD_FEATURES, FeatureBuilder
 from .pooling import Pool
@@ -71,18 +71,14 @@ class CoverageNetwork(nn.Module):
     def forward(self, stream: Stream, embeddings: nn.Embedding) -> Predictions:
         like = embeddings.weight.new_empty(0, dtype=working_dtype(embeddings.weight))
         features = FeatureBuilder(stream).build()
-        _, term_features, bigram_features, sentence_features, input_features = (
+        word_features, term_features, bigram_features, sentence_features, input_features = (
             torch.as_tensor(table).to(like) for table in features
         )
         terms, bigrams = (Pool(grams.of, grams.sizes, grams.order, like) for grams in (stream.terms, stream.bigrams))
         sentences = Pool(stream.sentence, stream.words + 1, None, like)
         gaps = torch.as_tensor(stream.gaps, device=like.device)
 
-        gathered = [
-            torch.as_tensor(features.words).to(like),
-            terms.spread(term_features),
-            bigrams.spread(bigram_features),
-        ]
+        gathered = [word_features, terms.spread(term_features), bigrams.spread(bigram_features)]
         words = self.feature_input(torch.cat(gathered, 1)) + self._embed(stream, embeddings)
         words = sentences.spread(self.sentence_features(sentence_features)).add_(words).relu_()
         words = self.first_convolution(words, gaps)
@@ -120,7 +116,7 @@ class CoverageNetwork(nn.Module):
         if not len(stream.batch.query_ids):
             return projected
         # A word's likeness to the query as a whole finds what the query says in other words.
-        batch, asker = stream.batch, owners(array(stream.batch.query_counts))[owners(array(stream.batch.query_lengths))]
+        batch, asker = stream.batch, stream.query_input
         asked = is_content(array(batch.query_stem_ids)) & (array(batch.query_ids) != UNKNOWN)
         with torch.no_grad():
             wanted = functional.normalize(embeddings(batch.query_ids[torch.as_tensor(asked)]))

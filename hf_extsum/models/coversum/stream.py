@@ -52,6 +52,11 @@ class Stream:
     def sentence_position(self) -> np.ndarray:
         return np.arange(self.sentences) - self.sentence_document.searchsorted(self.sentence_document)
 
+    @cached_property
+    def query_input(self) -> np.ndarray:
+        """[query tokens] The input that each belongs to."""
+        return owners(array(self.batch.query_counts))[owners(array(self.batch.query_lengths))]
+
     def find(self, stems: np.ndarray, texts: np.ndarray, inputs: np.ndarray) -> tuple[Groups, Groups]:
         """Looks other texts up, given each of their tokens' stem, text and input. Gives the terms and the bigrams
         that they share with their inputs, grouped by `pair(gram, text)`."""
