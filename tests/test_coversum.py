@@ -76,7 +76,7 @@ def test_gains_are_differences_of_expected_matches():
     inputs = model.processor([ARTICLE, {"documents": [DOCUMENT]}])
     _, ranker = model.rankers(Batch(**inputs), inputs.sources, explain=False)
     for chosen in combinations(range(4), 2):
-        coverage = Coverage(ranker.mentions, np.arange(5), 1.5, ranker.used.copy())
+        coverage = Coverage(ranker.mentions, ranker.first + np.arange(5), 1.5, ranker.mentions.unused())
         for member in chosen:
             coverage.change(member, 1)
         texts = [DOCUMENT[member] for member in chosen]
@@ -102,10 +102,10 @@ def test_nothing_passes_between_the_inputs_of_a_batch():
 
 
 def test_pooling_has_the_right_gradients():
-    groups, items = group(np.array([5, 2, 5, 9, 2, 5])), torch.randn(6, 3, dtype=torch.float64, requires_grad=True)
+    groups, items = group(np.array([5, 2, 5, 9, 2, 5])), torch.randn(8, 3, dtype=torch.float64, requires_grad=True)
     pool = Pool(groups.of, groups.sizes, groups.order, items)
     torch.testing.assert_close(pool.mean(items)[1], items[[0, 2, 5]].mean(0))
-    assert torch.autograd.gradcheck(lambda x: pool.spread(pool.mean(x) ** 2), items)
+    assert torch.autograd.gradcheck(lambda x: pool.spread(pool.mean(x) ** 2)[:6], items)
 
 
 @pytest.mark.parametrize("size", [1, 3, 5000])

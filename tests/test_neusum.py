@@ -98,7 +98,7 @@ def test_only_the_history_departs_from_the_first_scores(use_history):
 
 def test_the_inference_shortcuts_agree_with_training(monkeypatch):
     monkeypatch.setattr("hf_extsum.models.recurrent._CHUNK", 16)
-    monkeypatch.setattr("hf_extsum.models.recurrent._ROUNDING", 3)
+    monkeypatch.setattr("hf_extsum.models.recurrent._MANY", 3)
     model = tiny_model("neusum")
     inputs = model.processor([{"documents": DOCUMENTS}, ARTICLE, ""])
     with torch.no_grad():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_extsum.text.sentences import split_sentences
-from hf_extsum.text.vocabulary import UNKNOWN, Vocabulary
+from hf_extsum.text.vocabulary import UNKNOWN, Vocabulary, stem_id
 from hf_extsum.text.words import token_spans, tokenize
 
 PIECES = [
@@ -111,6 +111,16 @@ def test_encoding_matches_the_tokens_and_their_spans(text):
     vocabulary = Vocabulary(["<unk>", *dict.fromkeys(tokens)])
     assert vocabulary.encode([text]).ids.tolist() == [vocabulary.ids[token] for token in tokens]
     assert len(token_spans(text)) == len(tokens)
+
+
+@given(st.lists(st.text("an't .-,_`Sb()\0é\xa0", max_size=20) | TEXTS | st.just("cannot " + "a" * 15 + " " + "a" * 16)))
+def test_the_table_of_plain_words_changes_no_token(texts):
+    tokens = [tokenize(text) for text in texts]
+    vocabulary = Vocabulary(["<unk>", "cannot", *[token for own in tokens for token in own][::2]])
+    ids, stems, lengths = vocabulary.encode(texts)
+    assert ids.tolist() == [vocabulary.ids.get(token, UNKNOWN) for own in tokens for token in own]
+    assert stems.tolist() == [stem_id(token) for own in tokens for token in own]
+    assert lengths.tolist() == list(map(len, tokens))
 
 
 def test_unknown_words_keep_their_identity():

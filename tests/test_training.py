@@ -63,7 +63,7 @@ def test_the_script_under_accelerate(data_file, glove_file, tmp_path):
 
 def test_a_new_model_learns(architecture, glove_file, tmp_path, command):
     flags = new_model(architecture, write_jsonl(tmp_path / "a.jsonl", corpus(200)), glove_file, tmp_path / "out")
-    quick = ["--learning-rate", 0.03, "--num-train-epochs", 6, "--per-device-train-batch-size", 16]
+    quick = ["--learning-rate", 0.03, "--num-train-epochs", 10, "--per-device-train-batch-size", 16]
     status, output, _ = command("train", *flags, *quick)
     assert (status, output.splitlines()[0]) == (0, f"Saved the model in {tmp_path / 'out'}")
     model = AutoModel.from_pretrained(tmp_path / "out")

@@ -18,6 +18,7 @@ from ..hub import shim
 from ..text.source import Source
 from .batch import FIELDS, Batch, Example
 from .configuration import ExtractiveConfig
+from .numerics import protect_forks
 from .options import Options
 from .processing import ExtractiveInputs, ExtractiveProcessor
 from .results import Result, build_result
@@ -53,11 +54,12 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
     config: ExtractiveConfig
     accepts_loss_kwargs = True
     recipe: ClassVar[dict[str, Any]]  # its default training arguments
-    batch_sentences: ClassVar[int] = 4_000  # where the pipeline closes a batch
+    batch_characters: ClassVar[int] = 300_000  # where the pipeline closes a batch
     initial_gain: ClassVar[float] = 1.0  # of the Xavier normal weights
 
     def __init__(self, config: ExtractiveConfig) -> None:
         super().__init__(config)
+        protect_forks()
         self.embeddings = nn.Embedding(config.vocab_size, config.embedding_size)
         self.embeddings.requires_grad_(not config.freeze_embeddings)
         # The table means nothing without its words, so the processor is saved and loaded with the model.

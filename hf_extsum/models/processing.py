@@ -3,17 +3,19 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import BatchFeature, ProcessorMixin
 
 from ..hub import shim
 from ..text.sentences import split_sentences
-from ..text.source import Input, Source, parse_input
+from ..text.source import Checked, Input, Source, parse_input
 from ..text.vocabulary import UNKNOWN, UNKNOWN_WORD, Encoded, Vocabulary, stem_id
 from ..text.words import tokenize
-from .batch import FIELDS, Example, collate
+from .batch import FIELDS, Example
 
 # English prose stays below this share of unknown words, and other languages are above it.
 _FOREIGN_SHARE = 0.3
@@ -42,7 +44,7 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
 
     def __call__(
         self,
-        inputs: Input | Source | Iterable[Input | Source],
+        inputs: Input | Source | Iterable[Input | Checked | Source],
         *,
         query: str | None = None,
         return_tensors: str | None = "pt",
@@ -54,22 +56,28 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
             inputs = [inputs]
         if not (sources := [parse_input(value, query=query) for value in inputs]):
             raise ValueError("The processor needs at least one input.")
-        examples = [self.encode(source) for source in sources]
-        if any(map(_is_foreign, examples)):
+        arrays = self.encode(*sources)
+        if _has_foreign_input(arrays):
             warnings.warn("Much of this text is unknown to the model, which is for English prose.", stacklevel=2)
-        batch = ExtractiveInputs(collate(examples))
+        batch = ExtractiveInputs({name: torch.from_numpy(values.astype(np.int64)) for name, values in arrays.items()})
         batch.sources = sources
         return batch
 
-    def encode(self, source: Source) -> Example:
-        """One input's arrays, named as in `Batch`."""
-        sizes = Counter(sentence.document for sentence in source.sentences)
-        body = self.vocabulary.encode(sentence.text for sentence in source.sentences)
-        titles = self.vocabulary.encode(source.titles[number] for number in sizes)
-        query = self._encode_query(source.query, body.stems) if source.query else self.vocabulary.encode([])
-        counts = [list(sizes.values()), [len(source.sentences)], [len(query.lengths)]]
-        document_lengths, input_lengths, query_counts = (np.array(values, dtype=np.int32) for values in counts)
-        return dict(zip(FIELDS, (*body, document_lengths, input_lengths, *titles, *query, query_counts), strict=True))
+    def encode(self, *sources: Source) -> Example:
+        """The inputs' arrays, named as in `Batch`."""
+        sizes = [Counter(map(itemgetter(0), source.sentences)) for source in sources]
+        body = self.vocabulary.encode([sentence.text for source in sources for sentence in source.sentences])
+        titles = [source.titles[number] for source, own in zip(sources, sizes, strict=True) for number in own]
+        document_lengths = np.array([size for own in sizes for size in own.values()], dtype=np.int32)
+        input_lengths = np.array([len(source.sentences) for source in sources], dtype=np.int32)
+        query, query_counts = self.vocabulary.encode([]), np.zeros_like(input_lengths)
+        if any(source.query for source in sources):
+            present = np.split(body.stems, _token_ends(body.lengths, input_lengths)[:-1])
+            queries = list(map(self._encode_query, [source.query for source in sources], present))
+            query = Encoded.join(queries)
+            query_counts[:] = [len(own.lengths) for own in queries]
+        arrays = *body, document_lengths, input_lengths, *self.vocabulary.encode(titles), *query, query_counts
+        return dict(zip(FIELDS, arrays, strict=True))
 
     def _encode_query(self, query: str, present: np.ndarray) -> Encoded:
         """ROUGE's stemmer keeps "pays" apart from "pay". A word that the text lacks takes its other form's stem."""
@@ -90,6 +98,17 @@ class ExtractiveProcessor(shim.InstalledCode, ProcessorMixin):
         return f"{type(self).__name__}({len(self.words):,} words)"
 
 
-def _is_foreign(example: Example) -> bool:
-    known = example["input_ids"][example["stem_ids"] > 0] != UNKNOWN
-    return len(known) >= _FEWEST_WORDS_TO_JUDGE and int(np.count_nonzero(known)) < (1 - _FOREIGN_SHARE) * len(known)
+def _token_ends(sentence_lengths: np.ndarray, input_lengths: np.ndarray) -> np.ndarray:
+    """[inputs] Where each one's tokens end."""
+    return np.concatenate([[0], sentence_lengths.cumsum()])[input_lengths.cumsum()]
+
+
+def _has_foreign_input(arrays: Example) -> bool:
+    is_word, start = arrays["stem_ids"] > 0, 0
+    is_unknown = is_word & (arrays["input_ids"] == UNKNOWN)
+    for end in _token_ends(arrays["sentence_lengths"], arrays["input_lengths"]).tolist():
+        words = np.count_nonzero(is_word[start:end])
+        if words >= _FEWEST_WORDS_TO_JUDGE and np.count_nonzero(is_unknown[start:end]) > _FOREIGN_SHARE * words:
+            return True
+        start = end
+    return False

@@ -64,7 +64,7 @@ class Ranker:
 
 def comparable(scores: np.ndarray) -> np.ndarray:
     """Scores without their last digits, which vary with the batch and must not decide between equal sentences."""
-    return scores.astype(np.float64).round(4)
+    return np.rint(np.multiply(scores, 1e4, dtype=np.float64)) / 1e4
 
 
 def collapse(text: str) -> str:
@@ -118,7 +118,7 @@ def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
 def _distinct_by_score(texts: list[str], scores: np.ndarray) -> tuple[list[int], list[int]]:
     """The best copy of each sentence, best first: those that hold a word, and those that do not."""
     best: dict[str, int] = {}
-    for sentence in np.argsort(-comparable(scores), kind="stable").tolist():
+    for sentence in (-comparable(scores)).argsort(kind="stable").tolist():
         best.setdefault(texts[sentence], sentence)
     tiers: tuple[list[int], list[int]] = [], []
     for text, sentence in best.items():

@@ -22,15 +22,23 @@ class Groups(NamedTuple):
 
 
 def group(keys: np.ndarray) -> Groups:
-    """`np.unique` with all its returns, but on numpy's much faster unstable sort."""
-    order = keys.argsort()
-    ordered = keys[order]
-    is_new = np.ones(len(keys), dtype=bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    of = np.empty(len(keys), dtype=np.int64)
-    of[order] = is_new.cumsum() - 1
-    bounds = np.flatnonzero(is_new)
-    return Groups(of, np.minimum.reduceat(order, bounds), np.bincount(of), ordered[bounds], order)
+    """`np.unique` with all its returns, for keys of 0 or more. Each group's items keep their order."""
+    count, bits = len(keys), len(keys).bit_length()
+    if not count or keys.max() >> 63 - bits:
+        order = keys.argsort(kind="stable")
+        ordered = keys[order]
+    else:  # sorting keys with their places in the low bits is several times faster
+        packed = np.left_shift(keys, bits, dtype=np.int64) | np.arange(count)
+        packed.sort()
+        ordered, order = packed >> bits, packed & (1 << bits) - 1
+    is_bound = np.empty(count + 1, dtype=bool)
+    is_bound[0] = is_bound[-1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_bound[1:-1])
+    [bounds] = is_bound.nonzero()
+    firsts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
+    of = np.empty(count, dtype=np.int64)
+    of[order] = is_bound[:-1].cumsum() - 1
+    return Groups(of, order[firsts], sizes, ordered[firsts], order)
 
 
 def pair(high: np.ndarray, low: np.ndarray) -> np.ndarray:
@@ -40,8 +48,8 @@ def pair(high: np.ndarray, low: np.ndarray) -> np.ndarray:
 
 def owners(lengths: np.ndarray) -> np.ndarray:
     """Each item's run: [2, 3] gives [0, 0, 1, 1, 1]."""
-    return np.repeat(np.arange(len(lengths)), lengths)
+    return np.arange(len(lengths)).repeat(lengths)
 
 
 def array(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().cpu().numpy()
+    return tensor.numpy(force=True)

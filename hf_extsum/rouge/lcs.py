@@ -14,17 +14,23 @@ def union_lcs(reference: list[bytes], sentences: list[list[bytes]]) -> list[byte
 
     marked = 0
     for sentence in sentences:
-        column, columns = everything, []
-        for word in sentence:
-            if matches := places.get(word, 0):
+        column, columns, last = everything, [], None
+        for matches in map(places.get, sentence):
+            if matches:
                 carried = column & matches
                 column = ((column + carried) | (column - carried)) & everything
-            columns.append((matches, column))
+                columns.append((matches, column))
+            elif last:  # further words without a match would change nothing, in either direction
+                columns.append((0, column))
+            last = matches
         remaining = everything
         for matches, column in reversed(columns):
             if not (stops := (matches | ~column) & remaining):
                 break
             bit = 1 << stops.bit_length() - 1
-            marked |= matches & bit
-            remaining = bit - 1 if matches & bit else 2 * bit - 1
+            if matches & bit:
+                marked |= bit
+                remaining = bit - 1
+            else:
+                remaining = 2 * bit - 1
     return [word for position, word in enumerate(reference) if marked >> position & 1]

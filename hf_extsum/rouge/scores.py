@@ -69,7 +69,8 @@ def score_summary(
     aligned_hits = 0
     for model in models:
         aligned = Counter(chain.from_iterable(union_lcs(sentence, peer.sentences) for sentence in model.sentences))
-        aligned_hits += sum(min(count, peer.unigrams[word], model.unigrams[word]) for word, count in aligned.items())
+        limits = (map(counts.unigrams.__getitem__, aligned) for counts in (peer, model))
+        aligned_hits += sum(map(min, aligned.values(), *limits))
 
     peer_words = len(models) * peer.unigrams.total()
     return [
@@ -83,13 +84,14 @@ class _Counts:
     def __init__(self, text: str, stem: bool, max_words: int | None, max_bytes: int | None) -> None:
         counted, aligned = limited_lines(text, max_words=max_words, max_bytes=max_bytes)
         self.sentences = [words(line, stemmed=stem) for line in aligned]
-        tokens = words(b" ".join(counted), stemmed=stem)
+        tokens = [*chain(*self.sentences)] if counted is aligned else words(b" ".join(counted), stemmed=stem)
         self.unigrams = Counter(tokens)
         self.bigrams = bigrams(tokens)
 
 
 def _overlap(a: Mapping[Any, int], b: Mapping[Any, int]) -> int:
-    return sum(min(a[gram], b[gram]) for gram in a.keys() & b.keys())
+    shared = a.keys() & b.keys()
+    return sum(map(min, map(a.__getitem__, shared), map(b.__getitem__, shared)))
 
 
 def _measures(hits: int, predicted: int, wanted: int) -> tuple[float, float, float]:

@@ -33,9 +33,10 @@ def blocks(text: str) -> Iterator[Span]:
         width = median(lengths) if lengths else text_width
         start, first = lines[0]
         for ((at, line), (next_at, following)), wraps in zip(pairwise(lines), flags, strict=True):
-            if _OPENS_BLOCK.match(following) or _STANDS_ALONE.match(line):
+            may_be_marked = not (following[:2].isalpha() and line[0].isalpha())  # spares most lines three searches
+            if may_be_marked and (_OPENS_BLOCK.match(following) or _STANDS_ALONE.match(line)):
                 ends = True
-            elif _MARKER.match(following):
+            elif may_be_marked and _MARKER.match(following):
                 # A wrapped line can open with a dash or "12." by chance.
                 ends = bool(_MARKER.match(first)) or _is_closed(line) or not _is_full(line, following, width)
             else:
@@ -76,4 +77,4 @@ def _is_full(line: str, following: str, width: float) -> bool:
     """Whether the next word would not have fitted on a line of a text wrapped at about `width`."""
     if len(line) > (longest := 1.5 * width + 10) or len(following) > longest:
         return False
-    return len(line) + 1 + len(following.split(maxsplit=1)[0]) >= 0.9 * width
+    return len(line) >= 0.9 * width or len(line) + 1 + len(following.split(maxsplit=1)[0]) >= 0.9 * width

@@ -31,10 +31,26 @@ class Source:
     sentences: list[Sentence]
 
 
-def parse_input(value: Input | Source, *, query: str | None = None) -> Source:
+class Checked(NamedTuple):
+    """An input that is known to be valid, before the work of cutting it into sentences."""
+
+    documents: list[str | list[str]]
+    titles: list[str]
+    query: str
+    size: int  # in characters
+
+
+def parse_input(value: Input | Checked | Source, *, query: str | None = None) -> Source:
     """Reads a string, or a mapping with `documents` and optionally `titles` and `query`; `query` overrides its own."""
     if isinstance(value, Source):
         return replace(value, query=query) if _text(query, "The query").strip() and query else value
+    given, titles, query, _ = value if isinstance(value, Checked) else check_input(value, query=query)
+    documents = [document if isinstance(document, str) else "\n".join(document) for document in given]
+    sentences = [sentence for number, document in enumerate(given) for sentence in _sentences(number, document)]
+    return Source(documents, titles, query, sentences)
+
+
+def check_input(value: Input, *, query: str | None = None) -> Checked:
     if isinstance(value, str):
         value = {"documents": [value]}
     if not isinstance(value, Mapping):
@@ -50,12 +66,10 @@ def parse_input(value: Input | Source, *, query: str | None = None) -> Source:
     if titles and len(titles) != len(given):
         raise ValueError(f"Got {len(titles)} titles for {len(given)} documents; give one each, None where missing.")
     query = _text(query, "The query").strip() or _text(value.get("query"), "The query")
-    documents = [document if isinstance(document, str) else "\n".join(document) for document in given]
-    if (size := sum(map(len, [*documents, *titles, query]))) > MAX_CHARACTERS:
+    sizes = (len(d) if isinstance(d, str) else sum(map(len, d)) + len(d[1:]) for d in given)
+    if (size := sum(sizes) + sum(map(len, titles)) + len(query)) > MAX_CHARACTERS:
         raise ValueError(f"The input has {size:,} characters and the limit is {MAX_CHARACTERS:,}; split it into parts.")
-
-    sentences = [sentence for number, document in enumerate(given) for sentence in _sentences(number, document)]
-    return Source(documents, titles or [""] * len(documents), query if query.strip() else "", sentences)
+    return Checked(given, titles or [""] * len(given), query if query.strip() else "", size)
 
 
 def _sentences(number: int, document: str | list[str]) -> list[Sentence]:

@@ -4,7 +4,7 @@ The stemming libraries cannot stand in for it. ROUGE applies Porter's step 4 up 
 "agreement" and "experimental" get other stems than theirs.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 _STEP_2 = {
@@ -25,7 +25,6 @@ _ENDINGS = {suffix[-2:] for suffixes, _, _ in _RULES for suffix in suffixes}
 _KINDS = bytes(ord("v" if letter in "aeiou" else "y" if letter == "y" else "c") for letter in map(chr, range(256)))
 
 
-@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """The stem of a lower-case word. Words of up to three letters stay as they are."""
     if len(word) <= 3:

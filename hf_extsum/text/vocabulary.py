@@ -1,5 +1,6 @@
 """Tokens as numbers."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
@@ -7,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .chunks import LONGEST_WORD, Chunks, WordTable
 from .memo import Memo
 from .stems import stem
 from .words import tokenize
 
 UNKNOWN = 0
 UNKNOWN_WORD = "<unk>"  # the tokenizer cuts this string into three, so no text can produce it
-_PREPARED_WORDS = 20_000
+_TEXTS_AT_ONCE = 1_024
+_PLAIN = re.compile(rf"(?!cannot$)[a-z0-9]{{1,{LONGEST_WORD}}}|[!-/:-@]|'s|--")  # what the tokenizer leaves as it is
 _RECORD = struct.Struct("<ii")
 
 
@@ -24,8 +27,9 @@ class Encoded(NamedTuple):
     stems: np.ndarray  # a hash of the stem, so that unknown words stay distinct; negative for punctuation
     lengths: np.ndarray  # tokens in each text
 
-
-_NOTHING = Encoded(*np.zeros((3, 0), dtype=np.int32))
+    @classmethod
+    def join(cls, parts: Iterable["Encoded"]) -> "Encoded":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def stem_id(token: str) -> int:
@@ -40,31 +44,48 @@ class Vocabulary:
 
     def __init__(self, words: Sequence[str]) -> None:
         self.ids = {word: number for number, word in enumerate(words)}
-        # Text is cut at spaces only; the tokenizer and the stemmer see each distinct chunk once.
-        self._chunks = Memo(self._pack_chunk)
-        # The commonest words are prepared on loading, so that the first articles are not the slowest by far.
-        for word in words[:_PREPARED_WORDS]:
-            self._chunks[word] = self._pack_chunk(word)
+        # Nineteen chunks in twenty are a plain word that is known, and never reach the tokenizer.
+        self._plain = list(filter(_PLAIN.fullmatch, self.ids))
+        self._table = WordTable(self._plain)
+        self._plain_ids = np.array([*map(self.ids.__getitem__, self._plain), UNKNOWN], dtype=np.int32)
+        self._plain_stems = np.zeros_like(self._plain_ids)  # 0 until it is needed
+        self._plain_stems[-1] = 1  # what -1 finds
+        self._others = Memo(self._pack)
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
-        return Vocabulary, (list(self.ids),)  # worker processes do not need the memos
+        return Vocabulary, (list(self.ids),)  # other processes do not need the memos
 
-    def encode(self, texts: Iterable[str]) -> Encoded:
-        lookup = self._chunks.__getitem__
-        if not (packed := ["".join(map(lookup, text.split())) for text in texts]):
-            return _NOTHING
-        records = np.frombuffer("".join(packed).encode("latin-1"), dtype="<i4").reshape(-1, 2)
-        lengths = np.fromiter(map(len, packed), dtype=np.int32, count=len(packed)) // _RECORD.size
-        return Encoded(records[:, 0], records[:, 1], lengths)
+    def prepare(self) -> None:
+        """Stems every known word now, so that the first thousand articles are not the slowest by far."""
+        self._stems(np.arange(len(self._plain)))
 
-    def _pack_chunk(self, chunk: str) -> str:
-        """Its tokens' records as a string, since strings join several times faster than bytes."""
-        if chunk[-1] in ",." and (word := chunk[:-1]).isalpha():  # the commonest new chunk is a known word and a stop
-            return self._chunks[word] + self._chunks[chunk[-1]]
-        records = bytearray()
-        for token in tokenize(chunk):
-            records += _RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token))
-        return records.decode("latin-1")
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        if not any(texts):
+            return Encoded._make(np.zeros(size, dtype=np.int32) for size in (0, 0, len(texts)))
+        if len(texts) > _TEXTS_AT_ONCE:
+            parts = (self.encode(texts[at : at + _TEXTS_AT_ONCE]) for at in range(0, len(texts), _TEXTS_AT_ONCE))
+            return Encoded.join(parts)
+        found = self._table.find(chunks := Chunks(texts))
+        [others] = (found < 0).nonzero()
+        packed = list(map(self._others.__getitem__, chunks.at(others)))
+        counts = np.ones(len(found) + 1, dtype=np.int64)  # a zero, then each chunk's tokens
+        counts[0], counts[others + 1] = 0, [len(records) // _RECORD.size for records in packed]
+        found = found.repeat(counts[1:])
+        ids, stems, [places] = self._plain_ids.take(found), self._stems(found), (found < 0).nonzero()
+        ids[places], stems[places] = np.frombuffer(b"".join(packed), dtype="<i4").reshape(-1, 2).T
+        bounds = counts.cumsum()[chunks.bounds]
+        return Encoded(ids, stems, (bounds[1:] - bounds[:-1]).astype(np.int32))
+
+    def _stems(self, plain: np.ndarray) -> np.ndarray:
+        if not (stems := self._plain_stems.take(plain)).all():
+            new = np.unique(plain[stems == 0])
+            self._plain_stems[new] = [stem_id(self._plain[number]) for number in new.tolist()]
+            stems = self._plain_stems.take(plain)
+        return stems
+
+    def _pack(self, chunk: bytes) -> bytes:
+        tokens = tokenize(chunk.decode("utf-8", "surrogatepass"))
+        return b"".join([_RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token)) for token in tokens])
 
 
 STEMS_ONLY = Vocabulary([])

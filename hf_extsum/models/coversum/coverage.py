@@ -1,58 +1,72 @@
 """The expected ROUGE matches of a set of sentences, and what each other sentence would add."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ..terms import owners, pair
+from ..terms import Groups, array
+from .network import Predictions
+from .stream import Stream
 
 # Matches of one word are counted up to here; its chance of each further one falls geometrically.
 LEVELS = 8
 
 
-class Mentions(NamedTuple):
-    """One input's stream. Each place mentions a term and a bigram, which are rows of `chances`."""
+class Mentions:
+    """Each place in a stream mentions a term and a bigram. Together they are the grams, terms first.
 
-    terms: np.ndarray  # [stream]
-    bigrams: np.ndarray  # [stream]
-    starts: np.ndarray  # [sentences]
-    words: np.ndarray  # [sentences]
-    chances: np.ndarray  # [rows, LEVELS + 1] that the summary has the gram at least 1, 2, ... times; then 0
+    `chances[k, gram]` is that the summary has the gram more than k times. It is 0 for the gaps.
+    """
+
+    def __init__(self, stream: Stream, predictions: Predictions) -> None:
+        terms, bigrams, split = stream.terms, stream.bigrams, len(stream.terms.sizes)
+        self.words, self.gaps = stream.words, stream.gaps
+        self.chances = np.zeros((LEVELS + 1, split + len(bigrams.sizes)), dtype=np.float32)
+        once, twice, more = array(predictions.terms.sigmoid()).T
+        self.chances[0, :split] = once * (stream.stems[terms.first] > 0)
+        self.chances[0, split:] = array(predictions.bigrams.sigmoid()) * stream.has_bigram[bigrams.first]
+        for level, step in enumerate([twice, *[more.copy()] * (LEVELS - 2)]):
+            np.multiply(self.chances[level, :split], step, out=self.chances[level + 1, :split])
+        self.grams, self.repeats = np.empty((2, len(stream.sentence), 2), dtype=np.int64)
+        self.grams[:, 0], self.grams[:, 1] = terms.of, bigrams.of + split
+        for kind, grams in enumerate((terms, bigrams)):
+            self.repeats[:, kind] = _earlier_in_sentence(grams, stream.sentence) * self.chances.shape[1]
+
+    def unused(self) -> np.ndarray:
+        """For a set without sentences, where each gram's next chance lies in the flattened `chances`."""
+        return np.arange(self.chances.shape[1])
 
 
 class Coverage:
     """Tracks a set over a pool of sentences. A gram's k-th mention in the set earns P(the summary has it k times)."""
 
-    def __init__(self, mentions: Mentions, pool: np.ndarray, bigram_weight: float, used: np.ndarray) -> None:
-        """`used` counts the mentions of each gram that the set already has, and is kept up to date."""
-        self.used, self.size, self.chances = used, len(pool), mentions.chances.ravel()
-        self.words = lengths = mentions.words[pool]
-        member = owners(lengths)
-        places = np.arange(len(member)) + (mentions.starts[pool] - lengths.cumsum() + lengths)[member]
-        # A word's two mentions lie side by side, so each sentence's are one slice.
-        self.grams = np.stack([mentions.terms[places], mentions.bigrams[places]], 1).ravel()
-        self.member = member.repeat(2)
-        self.weights = np.tile([1.0, bigram_weight], len(member))
-        self.bounds = np.append(0, 2 * lengths.cumsum()).tolist()
-        self.rows = self.grams * (LEVELS + 1)
-        self.repeats = _earlier_equals(pair(self.member, self.grams))
+    def __init__(self, mentions: Mentions, pool: np.ndarray, bigram_weight: float, cursors: np.ndarray) -> None:
+        """`cursors` began as `mentions.unused()`, and moves down a level with each mention that the set gains."""
+        self.cursors, self.chances, self.level = cursors, mentions.chances.ravel(), mentions.chances.shape[1]
+        self.words = mentions.words[pool]
+        lengths = self.words + 1  # with its gap, no sentence is empty
+        self.ends = lengths.cumsum()
+        self.starts = self.ends - lengths
+        places = np.arange(self.ends[-1]) + (mentions.gaps[pool] + 1 - self.ends).repeat(lengths)
+        self.grams, self.repeats = mentions.grams.take(places, 0), mentions.repeats.take(places, 0)
+        self.weights = np.array([1.0, bigram_weight])
 
-    def mention_gains(self) -> np.ndarray:
-        levels = np.minimum(self.used.take(self.grams) + self.repeats, LEVELS)
-        return self.chances.take(self.rows + levels) * self.weights
+    def mention_chances(self) -> np.ndarray:
+        """[places, 2] Past the last level, clipping lands on a zero."""
+        return self.chances.take(self.cursors.take(self.grams) + self.repeats, mode="clip")
 
     def gains(self) -> np.ndarray:
         """[pool] What each sentence would add."""
-        return np.bincount(self.member, self.mention_gains(), self.size)
+        return np.add.reduceat(self.mention_chances().dot(self.weights), self.starts)
 
     def change(self, member: int, step: int) -> None:
         """Adds a sentence to the set (1) or takes it out (-1)."""
-        np.add.at(self.used, self.grams[self.bounds[member] : self.bounds[member + 1]], step)
+        np.add.at(self.cursors, self.grams[self.starts[member] : self.ends[member]].ravel(), step * self.level)
 
 
-def _earlier_equals(keys: np.ndarray) -> np.ndarray:
-    """For each key, how many equal ones precede it."""
-    order = keys.argsort(kind="stable")
-    counts = np.empty(len(keys), dtype=np.int64)
-    counts[order] = np.arange(len(keys)) - keys[order].searchsorted(keys[order])
+def _earlier_in_sentence(grams: Groups, sentence: np.ndarray) -> np.ndarray:
+    """[stream] How often the place's gram stands before it in its sentence."""
+    of, sentence, number = grams.of[grams.order], sentence[grams.order], np.arange(len(sentence))
+    opening = number.copy()
+    opening[1:] *= (of[1:] != of[:-1]) | (sentence[1:] != sentence[:-1])
+    counts = np.empty_like(number)
+    counts[grams.order] = number - np.maximum.accumulate(opening)
     return counts

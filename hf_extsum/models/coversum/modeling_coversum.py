@@ -13,14 +13,14 @@ from ..batch import IGNORED, Batch
 from ..selection import Ranker
 from ..terms import array
 from .configuration_coversum import CoverSumConfig
-from .coverage import LEVELS, Mentions
+from .coverage import Mentions
 from .loss import coverage_loss
-from .network import CoverageNetwork, Predictions
+from .network import CoverageNetwork
 from .selection import CoverageRanker
 from .stream import Stream
 from .targets import ReferenceWords
 
-_REFERENCE_WORDS = 10, 300
+_FEWEST_WORDS, _MOST_WORDS = 10, 300  # of a predicted reference
 # Added to a sentence's length in its score, so that neither the shortest nor the longest sentences lead.
 _LENGTH_DAMPING = 15
 
@@ -32,7 +32,7 @@ class CoverSumModel(ExtractiveModel):
     """
 
     config: CoverSumConfig
-    batch_sentences = 800  # it keeps several vectors for every word, and they should stay in the cache
+    batch_characters = 65_000  # it keeps several vectors for every word, and they should stay in the cache
     recipe: ClassVar[dict[str, Any]] = {
         "learning_rate": 3e-3,
         "embedding_rate_factor": 0.1,
@@ -60,49 +60,29 @@ class CoverSumModel(ExtractiveModel):
         if labels is not None:
             words = (labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch
             loss = coverage_loss(predictions, stream, labels) / words
-        scores = self._scores(stream, *_chances(predictions, stream))
+        scores = self._scores(Mentions(stream, predictions))
         return ExtractiveOutput(loss=loss, scores=batch.pad(torch.as_tensor(scores, device=like.device)))
 
-    def _scores(self, stream: Stream, terms: np.ndarray, bigrams: np.ndarray) -> np.ndarray:
-        matches = terms[stream.terms.of, 0] + self.config.bigram_weight * bigrams[stream.bigrams.of]
-        return (np.bincount(stream.sentence, matches) / (stream.words + _LENGTH_DAMPING)).astype(np.float32)
+    def _scores(self, mentions: Mentions) -> np.ndarray:
+        matches = mentions.chances[0].take(mentions.grams).dot([1.0, self.config.bigram_weight])
+        sums = np.add.reduceat(matches, mentions.gaps - mentions.words)
+        return (sums / (mentions.words + _LENGTH_DAMPING)).astype(np.float32)
 
     def rankers(self, batch: Batch, sources: list[Source], *, explain: bool) -> Iterator[Ranker]:
         stream = Stream(batch)
         predictions = self.network(stream, self.embeddings)
-        terms, bigrams = _chances(predictions, stream)
-        scores = self._scores(stream, terms, bigrams)
+        mentions = Mentions(stream, predictions)
+        scores, cursors = self._scores(mentions), mentions.unused()  # no two inputs share a gram
         # The long texts of training have summaries too short for a report, so there a floor takes over.
         floors = 1.5 * np.sqrt(np.bincount(stream.sentence_input, stream.words, stream.inputs))
         floors *= array(batch.query_counts) == 0
-        lengths = np.maximum(array(predictions.log_lengths.exp()), floors).clip(*_REFERENCE_WORDS).round(1)
-        numbers = np.arange(stream.inputs + 1)
-        sentence_bounds = stream.sentence_input.searchsorted(numbers)
-        place_bounds = np.append(0, stream.gaps + 1)[sentence_bounds]
-        term_bounds, bigram_bounds = (stream.input_of(g).searchsorted(numbers) for g in (stream.terms, stream.bigrams))
-        for number, source in enumerate(sources):
-            sentences, places, own_terms, own_bigrams = (
-                slice(*bounds[number : number + 2])
-                for bounds in (sentence_bounds, place_bounds, term_bounds, bigram_bounds)
-            )
-            split = own_terms.stop - own_terms.start
-            chances = np.zeros((split + own_bigrams.stop - own_bigrams.start, LEVELS + 1), dtype=np.float32)
-            chances[:split, :LEVELS], chances[split:, 0] = terms[own_terms], bigrams[own_bigrams]
-            mentions = Mentions(
-                terms=stream.terms.of[places] - own_terms.start,
-                bigrams=stream.bigrams.of[places] - own_bigrams.start + split,
-                starts=stream.gaps[sentences] - stream.words[sentences] - places.start,
-                words=stream.words[sentences],
-                chances=chances,
-            )
-            yield CoverageRanker(source, scores[sentences], mentions, float(lengths[number]), self.config)
+        lengths = np.maximum(array(predictions.log_lengths.exp()), floors).tolist()
+        first = 0
+        for source, length in zip(sources, lengths, strict=True):
+            own = scores[first : first + len(source.sentences)]
+            length = round(min(max(length, _FEWEST_WORDS), _MOST_WORDS), 1)
+            yield CoverageRanker(source, own, mentions, cursors, first, length, self.config)
+            first += len(own)
 
     def targets(self) -> Targets:
         return ReferenceWords()
-
-
-def _chances(predictions: Predictions, stream: Stream) -> tuple[np.ndarray, np.ndarray]:
-    """[terms, LEVELS] and [bigrams]; 0 for the gaps."""
-    steps = array(predictions.terms.sigmoid())[:, np.arange(LEVELS).clip(max=2)]
-    steps[:, 0] *= stream.stems[stream.terms.first] > 0
-    return steps.cumprod(1), array(predictions.bigrams.sigmoid()) * stream.has_bigram[stream.bigrams.first]

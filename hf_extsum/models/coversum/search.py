@@ -43,25 +43,14 @@ class Search:
         self.coverage, self.tally, self.members = coverage, tally, list[int]()
         self.is_sized, self.room = progress.room is not None, progress.room or 0
         self.costs = np.array([progress.costs[number] for number in pool]) if self.is_sized else coverage.words
-        self.is_out = np.ones(len(pool), dtype=bool)
-
-        # A penalty is a share of the sentence's own worth, so that it has the same force in any kind of text.
-        worth = coverage.gains()
-        kept = (1 - config.reading_penalty) ** np.array([faults(collapse(sentences[number].text)) for number in pool])
-        chosen, place = set(progress.chosen), {number: member for member, number in enumerate(pool)}
-        leaning = [
-            sentences[n].position > 0 and n - 1 not in chosen and leans_back(sentences[n].text, sentences[n - 1].text)
-            for n in pool
-        ]
-        dangling = worth * kept * leaning * (config.reading_penalty if self.is_sized else config.dangling_penalty)
-        self.bonuses = worth * (kept - 1) - dangling
+        self.scales = self.costs**_SIZE_EXPONENT if self.is_sized else self.costs
+        self.barred = np.zeros(len(pool))  # minus infinity for the set's members
+        self.pool, self.sentences, self.chosen, self.config = pool, sentences, progress.chosen, config
+        self.worth = coverage.gains()
+        self.gains, self.bonuses = self.worth.copy(), np.zeros(len(pool))
+        self.judged: set[int] = set()
         # A sentence that leans back and the one before it earn that penalty back together.
         self.partners: dict[int, list[tuple[int, float]]] = {}
-        for member in np.flatnonzero(leaning).tolist():
-            if (before := place.get(pool[member] - 1)) is not None:
-                self.partners.setdefault(member, []).append((before, dangling[member]))
-                self.partners.setdefault(before, []).append((member, dangling[member]))
-        self.gains = worth + self.bonuses
 
     def grow(self, most: int, *, may_stop: bool, least_yield: float = 0) -> None:
         """Adds up to `most` sentences. If it may stop, it does so when F1 would fall or, under a size budget, when
@@ -83,20 +72,42 @@ class Search:
     def exchange(self, *, may_drop: bool) -> None:
         # The last one in was the best choice given the others.
         for member in self.members[:-1]:
-            before = self.gains
+            before = self.gains - self.bonuses
             self._remove(member)
             best, merit = self._best()
             if not (may_drop and merit < 100 * self.tally.value / self.tally.length):
                 self._add(best, before if best == member else None)
 
     def _best(self) -> tuple[int, float]:
-        if self.is_sized:
-            merits, is_open = self.gains / self.costs**_SIZE_EXPONENT, self.is_out & (self.costs <= self.room)
-        else:
-            merits, is_open = (self.tally.value + self.gains) / (self.tally.length + self.costs), self.is_out
-        merits = np.where(is_open, comparable(100 * merits), -np.inf)
-        best = int(merits.argmax())
-        return best, merits[best]
+        """Faults only lower a sentence's gain, so its text is read only once it would be the best without them."""
+        while True:
+            if self.is_sized:
+                merits = np.where(self.costs <= self.room, self.gains / self.scales, -np.inf)
+            else:
+                merits = (self.tally.value + self.gains) / (self.tally.length + self.costs)
+            merits = comparable(100 * merits) + self.barred
+            best = int(merits.argmax())
+            if best in self.judged or merits[best] == -np.inf or not self._judge(best):
+                return best, merits[best]
+
+    def _judge(self, member: int) -> float:
+        """Applies a sentence's penalty: a share of its own worth, so that it has the same force in any kind of text."""
+        self.judged.add(member)
+        number, config, worth = self.pool[member], self.config, self.worth[member]
+        sentence, text_before = self.sentences[number], self.sentences[number - 1].text
+        kept = (1 - config.reading_penalty) ** faults(collapse(sentence.text))
+        penalty = worth * (1 - kept)
+        if sentence.position > 0 and leans_back(sentence.text, text_before) and number - 1 not in self.chosen:
+            dangling = worth * kept * (config.reading_penalty if self.is_sized else config.dangling_penalty)
+            penalty += dangling
+            if number - 1 in self.pool:
+                before = self.pool.index(number - 1)
+                self.partners.setdefault(member, []).append((before, dangling))
+                self.partners.setdefault(before, []).append((member, dangling))
+                penalty -= dangling * (before in self.members)
+        self.bonuses[member] -= penalty
+        self.gains[member] -= penalty
+        return penalty
 
     def _add(self, member: int, known_gains: np.ndarray | None = None) -> None:
         self.members.append(member)
@@ -109,10 +120,10 @@ class Search:
         self.tally.value -= self.gains[member]
 
     def _change(self, member: int, step: int, known_gains: np.ndarray | None) -> None:
-        self.is_out[member] = step < 0
+        self.barred[member] = -np.inf if step > 0 else 0
         self.coverage.change(member, step)
         self.tally.length += step * self.coverage.words[member]
         self.room -= step * self.costs[member]
         for partner, refund in self.partners.get(member, ()):
             self.bonuses[partner] += step * refund
-        self.gains = self.coverage.gains() + self.bonuses if known_gains is None else known_gains
+        self.gains = (self.coverage.gains() if known_gains is None else known_gains) + self.bonuses

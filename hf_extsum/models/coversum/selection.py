@@ -22,13 +22,20 @@ class CoverageRanker(Ranker):
     default_count = None
 
     def __init__(
-        self, source: Source, scores: np.ndarray, mentions: Mentions, reference_words: float, config: CoverSumConfig
+        self,
+        source: Source,
+        scores: np.ndarray,
+        mentions: Mentions,
+        cursors: np.ndarray,
+        first: int,
+        reference_words: float,
+        config: CoverSumConfig,
     ) -> None:
+        """`mentions` and `cursors` are the whole batch's, in which this input begins at sentence `first`."""
         super().__init__(source, scores)
-        self.mentions, self.config = mentions, config
+        self.mentions, self.cursors, self.first, self.config = mentions, cursors, first, config
         self.reference_words = config.length_factor * reference_words
-        self.used = np.zeros(len(mentions.chances), dtype=np.int64)
-        self.explained = np.zeros_like(self.used)
+        self.explained: np.ndarray | None = None
         self.tally = Tally(0, self.reference_words)
         self.weight = config.bigram_weight
         self.plan: list[int] = []
@@ -53,7 +60,7 @@ class CoverageRanker(Ranker):
             self.weight = self.config.budget_bigram_weight
             if not progress.chosen and sum(progress.costs) > progress.room:
                 least_yield = _LEAST_YIELD
-        coverage = Coverage(self.mentions, np.array(pool), self.weight, self.used)
+        coverage = Coverage(self.mentions, np.array(pool) + self.first, self.weight, self.cursors)
         search = Search(pool, self.source.sentences, coverage, self.tally, progress, self.config)
         may_stop = progress.count is None and (progress.room is None or least_yield > 0)
 
@@ -70,8 +77,10 @@ class CoverageRanker(Ranker):
 
     def explain(self, sentence: int) -> Explanation:
         """What each word adds to the sentences ranked above; a bigram's worth is shared by its two words."""
-        coverage = Coverage(self.mentions, np.array([sentence]), self.weight, self.explained)
-        terms, bigrams = coverage.mention_gains().reshape(-1, 2).T
+        if self.explained is None:
+            self.explained = self.mentions.unused()
+        coverage = Coverage(self.mentions, np.array([sentence + self.first]), self.weight, self.explained)
+        terms, bigrams = (coverage.mention_chances()[:-1] * coverage.weights).T
         coverage.change(0, 1)
         weights = terms + (bigrams + np.roll(bigrams, 1)) / 2
         document, _, start, _, text = self.source.sentences[sentence]

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ...text.vocabulary import UNKNOWN
 from ..batch import Batch
 from ..terms import Groups, array, group, owners, pair
 
@@ -18,39 +17,48 @@ class Stream:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.token_stems = array(batch.stem_ids)
+        self.token_stems, self.input_lengths = array(batch.stem_ids), array(batch.input_lengths)
         self.token_sentence = owners(array(batch.sentence_lengths))
-        self.sentence_input = owners(array(batch.input_lengths))
-        self.sentence_document = owners(array(batch.document_lengths))
-        self.inputs, self.sentences = len(batch.input_lengths), len(self.sentence_input)
+        self.sentence_input = owners(self.input_lengths)
+        self.inputs, self.sentences = len(self.input_lengths), len(self.sentence_input)
+        self.document_lengths = lengths = array(batch.document_lengths)
+        self.sentence_document = owners(lengths)
+        self.sentences_after = lengths.cumsum().repeat(lengths) - np.arange(1, self.sentences + 1)
+        self.sentence_position = lengths.repeat(lengths) - 1 - self.sentences_after
 
-        self.word_tokens = np.flatnonzero(self.token_stems > 0)
+        [self.word_tokens] = (self.token_stems > 0).nonzero()
         word_sentence = self.token_sentence[self.word_tokens]
         self.word_places = np.arange(len(word_sentence)) + word_sentence
         self.words = np.bincount(word_sentence, minlength=self.sentences)
         self.gaps = (self.words + 1).cumsum() - 1
         self.sentence = owners(self.words + 1)
 
-        stems, ids = self.from_tokens(self.token_stems), self.from_tokens(array(batch.input_ids), UNKNOWN)
-        self.stems, self.ids = stems, ids
-        self.terms = group(pair(self.sentence_input[self.sentence], stems))
-        gap_term = self.terms.of[self.gaps][self.sentence]
-        self.has_bigram = np.append((stems[:-1] > 0) & (stems[1:] > 0), False)
-        joined = pair(self.terms.of, np.roll(self.terms.of, -1))
-        self.bigrams = group(np.where(self.has_bigram, joined, pair(gap_term, gap_term)))
+        self.stems, self.ids = self.from_tokens(self.token_stems), self.from_tokens(array(batch.input_ids))
+        self.terms = group(pair(self.sentence_input[self.sentence], self.stems))
+        self.is_word = self.stems > 0
+        self.has_bigram = self.is_word.copy()
+        self.has_bigram[:-1] &= self.is_word[1:]
+        gap_term = self.terms.of[self.gaps]
+        keys = self._bigram_keys(gap_term, gap_term)[self.sentence]
+        np.copyto(keys[:-1], self._bigram_keys(self.terms.of[:-1], self.terms.of[1:]), where=self.has_bigram[:-1])
+        self.bigrams = group(keys)
 
-    def from_tokens(self, values: np.ndarray, fill: int = 0) -> np.ndarray:
-        """A value for each token to one for each place in the stream."""
-        placed = np.full(len(self.sentence), fill, dtype=values.dtype)
+    def _bigram_keys(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return first << len(self.terms.sizes).bit_length() | second
+
+    def bigram_terms(self) -> tuple[np.ndarray, np.ndarray]:
+        """[bigrams] Each one's first term, and its second."""
+        bits = len(self.terms.sizes).bit_length()
+        return self.bigrams.keys >> bits, self.bigrams.keys & (1 << bits) - 1
+
+    def from_tokens(self, values: np.ndarray) -> np.ndarray:
+        """A value for each token to one for each place in the stream; 0, which is also the unknown word, for gaps."""
+        placed = np.zeros(len(self.sentence), dtype=values.dtype)
         placed[self.word_places] = values[self.word_tokens]
         return placed
 
     def input_of(self, grams: Groups) -> np.ndarray:
         return self.sentence_input[self.sentence[grams.first]]
-
-    @cached_property
-    def sentence_position(self) -> np.ndarray:
-        return np.arange(self.sentences) - self.sentence_document.searchsorted(self.sentence_document)
 
     @cached_property
     def query_input(self) -> np.ndarray:
@@ -64,5 +72,5 @@ class Stream:
         texts = texts[is_word]
         terms = self.terms.find(pair(inputs[is_word], stems[is_word]))
         adjacent = (terms[:-1] >= 0) & (terms[1:] >= 0) & (texts[:-1] == texts[1:])
-        bigrams = self.bigrams.find(pair(terms[:-1][adjacent], terms[1:][adjacent]))
+        bigrams = self.bigrams.find(self._bigram_keys(terms[:-1][adjacent], terms[1:][adjacent]))
         return group(pair(terms, texts)[terms >= 0]), group(pair(bigrams, texts[1:][adjacent])[bigrams >= 0])

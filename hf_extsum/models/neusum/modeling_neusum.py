@@ -1,8 +1,10 @@
 """NeuSum: Zhou et al. 2018, "Neural Document Summarization by Jointly Learning to Score and Select Sentences"."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -11,9 +13,10 @@ from ...text.source import Source
 from ...text.vocabulary import UNKNOWN
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, Batch, segment_sum, starts
-from ..numerics import distinct_ids, tanh
+from ..numerics import by_blocks, distinct_ids, tanh
 from ..recurrent import BiGRU
 from ..selection import Explanation, Progress, Ranker, comparable
+from ..terms import array
 from .configuration_neusum import NeuSumConfig
 from .targets import OracleTargets
 
@@ -140,7 +143,7 @@ class _StepRanker(Ranker):
     def __init__(
         self, source: Source, model: NeuSumModel, sentences: Tensor, keys: Tensor, state: Tensor, *, explain: bool
     ) -> None:
-        super().__init__(source, model.score(state, keys).cpu().numpy())
+        super().__init__(source, array(by_blocks(partial(model.score, state), keys, block=1_024)))
         self.default_count = model.config.num_sentences
         self.model, self.sentences, self.keys, self.state = model, sentences, keys, state
         self.steps: dict[int, Explanation] | None = {} if explain else None
@@ -149,7 +152,7 @@ class _StepRanker(Ranker):
         if progress.chosen and self.model.config.use_history:
             last = progress.chosen[-1]
             self.state = self.model.extractor(self.sentences[last : last + 1], self.state)
-            scores = self.model.score(self.state, self.keys[torch.tensor(candidates)]).cpu().numpy()
+            scores = array(self.model.score(self.state, self.keys[torch.from_numpy(np.array(candidates))]))
         else:
             scores = self.scores[candidates]
         best = candidates[comparable(scores).argmax()]

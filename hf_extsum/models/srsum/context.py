@@ -1,11 +1,13 @@
 """CSRSum (Section 3.4): how well a sentence sums up the sentences before and after it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from ..batch import positions
+from ..numerics import join
 from .attention import attend, cosine
 from .configuration_srsum import SRSumConfig
 from .prior import Sentences
@@ -46,30 +48,29 @@ class CSRSum(nn.Module):
         neighbours = (torch.stack([number - before, number + 1], 1)[..., None] + window) * mask
 
         word_weights: list[Tensor] = []
+        table, rows = own, neighbours
         if config.word_attention:
-            pooled, word_weights = self._pool_for_readers(sentences)
+            pooled = join(self._pool_for_readers(sentences, word_weights), len(own))
             slots = self.reader_slot(number[:, None, None], neighbours) * mask
-            inputs = nn.functional.embedding(
-                sentences.order.argsort()[neighbours] * pooled.shape[1] + slots, pooled.flatten(0, 1)
-            )
-        else:
-            inputs = nn.functional.embedding(neighbours, own)
-        # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
-        sides = nn.functional.pad(inputs.flatten(0, 1), (0, 0, 0, 0, 0, -2 * len(own) % _ROUNDING))
-        states = torch.cat([self.lstm(part)[0] for part in sides.split(_LSTM_BATCH)])[: 2 * len(own)]
-        readers = own.repeat_interleave(2, 0)[:, None]
-        contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not config.sentence_attention)
-        attention = ContextAttention(neighbours.masked_fill(~mask, -1), weights.view(mask.shape), word_weights)
-        return cosine(readers, contexts).view(-1, 2), attention
+            table, rows = pooled.flatten(0, 1), sentences.order.argsort()[neighbours] * pooled.shape[1] + slots
+        blocks = zip(*(values.split(_LSTM_BATCH // 2) for values in (own, rows, mask)), strict=True)
+        cosines, weights = zip(*(self._read(table, *block) for block in blocks), strict=True)
+        return torch.cat(cosines), ContextAttention(neighbours.masked_fill(~mask, -1), torch.cat(weights), word_weights)
 
-    def _pool_for_readers(self, sentences: Sentences) -> tuple[Tensor, list[Tensor]]:
-        """v(S) of Equation 13, [sentences in `order`, readers, width]: one product serves all the readers."""
+    def _read(self, table: Tensor, own: Tensor, rows: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Some sentences' two cosines and their attention, where `rows` of `table` are their contexts."""
+        # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
+        sides = nn.functional.pad(rows.flatten(0, 1), (0, 0, 0, -2 * len(own) % _ROUNDING))
+        states = self.lstm(nn.functional.embedding(sides, table))[0][: 2 * len(own)]
+        readers = own.repeat_interleave(2, 0)[:, None]
+        contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not self.config.sentence_attention)
+        return cosine(readers, contexts).view(-1, 2), weights.view(mask.shape)
+
+    def _pool_for_readers(self, sentences: Sentences, all_weights: list[Tensor]) -> Iterator[Tensor]:
+        """v(S) of Equation 13 for each chunk, [sentences, readers, width]: one product serves all the readers."""
         offsets = [*range(-self.config.context_after, 0), *range(1, self.config.context_before + 1)]
         readers = (sentences.order[:, None] + sentences.order.new_tensor(offsets)).clamp(0, len(sentences.order) - 1)
-        parts = nn.functional.embedding(readers, sentences.vectors).split(
-            [len(chunk.mask) for chunk in sentences.chunks]
-        )
-        pooled, weights = zip(
-            *(attend(part, *chunk) for part, chunk in zip(parts, sentences.chunks, strict=True)), strict=True
-        )
-        return torch.cat(pooled), list(weights)
+        for own, chunk in zip(readers.split([len(c.mask) for c in sentences.chunks]), sentences.chunks, strict=True):
+            pooled, weights = attend(nn.functional.embedding(own, sentences.vectors), *chunk)
+            all_weights.append(weights)
+            yield pooled
