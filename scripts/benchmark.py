@@ -23,7 +23,7 @@ from peers import LEXRANK, PEERS, STOCK_LEXRANK
 from transformers import pipeline
 
 import hf_extsum
-from hf_extsum.data.rows import Row
+from hf_extsum.data.columns import Row
 from hf_extsum.evaluation.tables import markdown_table
 from hf_extsum.hub.shipped import shipped_names
 

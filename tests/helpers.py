@@ -3,8 +3,10 @@
 import json
 import os
 import random
+import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -73,3 +75,21 @@ def python(*arguments, **keywords):
     done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **keywords)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
+
+
+def two_machines(*arguments, folders=(None, None)):
+    """Runs `accelerate launch` twice, as two machines that meet on loopback. Gives all that the first prints."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launch = f"--multi_gpu --num_processes 2 --num_machines 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+    command = [sys.executable, "-m", "accelerate.commands.launch", *launch.split(), "--same_network", "--machine_rank"]
+
+    def machine(rank):
+        env = {**os.environ, "GLOO_SOCKET_IFNAME": "lo"}
+        line = [*command, str(rank), *map(str, arguments)]
+        return subprocess.run(line, capture_output=True, text=True, env=env, cwd=folders[rank], timeout=300)
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(machine, range(2))
+    assert first.returncode == second.returncode == 0, first.stderr[-2000:] + second.stderr[-2000:]
+    return first.stdout + first.stderr

@@ -62,7 +62,7 @@ def test_a_changed_file_is_read_again(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.jsonl", '{"text": "a", "summary": "b"}\n{"text": ', "line 2 is not valid JSON"),
+        ("a.jsonl", '{"text": "a", "summary": "b"}\n{"text": ', "line 2: it is not valid JSON"),
         ("a.jsonl", '{"body": "a", "summary": "b"}', "no text column .* among body, summary"),
         ("a.jsonl", '{"text": 5, "summary": "b"}', "'text' holds int"),
         ("a.jsonl", '{"text": "a", "summary": "b"}\n{"text": ["a"], "summary": "b"}', "some are lists"),

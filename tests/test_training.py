@@ -1,10 +1,9 @@
 import json
 import os
-import socket
 
 import pytest
 import torch
-from helpers import ROOT, corpus, python, tiny_model, tiny_settings, write_jsonl
+from helpers import ROOT, corpus, tiny_model, tiny_settings, two_machines, write_jsonl
 from one_step import one_step
 from safetensors import safe_open
 from safetensors.torch import load_file
@@ -13,14 +12,6 @@ from transformers import AutoModel, TrainerCallback
 from hf_extsum import ExtractiveProcessor, ExtractiveTrainer, ExtractiveTrainingArguments, load_corpus, load_glove
 from hf_extsum.models import ARCHITECTURES
 from hf_extsum.training.examples import prepare_examples
-
-
-def two_processes(*arguments):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    launch = f"--multi_gpu --num_processes 2 --num_machines 1 --main_process_ip 127.0.0.1 --main_process_port {port}"
-    env = {**os.environ, "GLOO_SOCKET_IFNAME": "lo"}
-    return python("-m", "accelerate.commands.launch", *launch.split(), *arguments, env=env, timeout=300)
 
 
 def new_model(architecture, data_file, glove_file, folder):
@@ -40,7 +31,7 @@ def new_model(architecture, data_file, glove_file, folder):
 
 
 def test_two_processes_give_the_gradients_of_one(tmp_path):
-    two_processes(ROOT / "tests" / "one_step.py", tmp_path)
+    two_machines(ROOT / "tests" / "one_step.py", tmp_path)
     for architecture in ARCHITECTURES:
         expected, _, rouge = one_step(architecture, tmp_path, batch_size=8, accumulation=1)
         facts = safe_open(tmp_path / f"{architecture}.gradients", "pt").metadata()
@@ -52,7 +43,7 @@ def test_two_processes_give_the_gradients_of_one(tmp_path):
 
 def test_the_script_under_accelerate(data_file, glove_file, tmp_path):
     flags = new_model("neusum", data_file, glove_file, tmp_path / "out")
-    output = two_processes(
+    output = two_machines(
         ROOT / "scripts" / "train.py", *flags, "--num_train_epochs", 1, "--per_device_train_batch_size", 6
     )
     assert output.count("Saved the model") == 1

@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(f"hf-extsum: warning: {message}", file=sys.stderr)
             # Imported late, so that summarizing does not wait for the trainer.
-            import_module(f".{command}", __name__).run(arguments[1:])
+            return import_module(f".{command}", __name__).run(arguments[1:]) or 0
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -49,4 +49,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = f"{error.filename}: {error.strerror}" if names_file else str(error)  # type: ignore[union-attr]
         print("hf-extsum: error:", *message.split(), file=sys.stderr)
         return 1
-    return 0

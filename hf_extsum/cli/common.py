@@ -4,6 +4,7 @@ import argparse
 import sys
 from typing import Any, NoReturn
 
+import torch
 from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
@@ -11,6 +12,7 @@ from ..hub.shipped import locate_model
 from ..models.base import ExtractiveModel
 from ..models.configuration import ExtractiveConfig
 from ..models.options import BUDGETS
+from ..pipeline import ExtractiveSummarizationPipeline
 
 MODEL_HELP = "a shipped model's name, a folder or a Hub id"
 DATA_HELP = "a table file, a folder of split files, a .story or DUC folder, or a Hub id; DATA:train[:500] names a part"
@@ -34,8 +36,12 @@ def budget_of(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in BUDGETS if getattr(args, name) is not None}
 
 
-def add_columns(parser: argparse.ArgumentParser) -> None:
-    for role in _COLUMNS:
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", metavar="D", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+
+
+def add_columns(parser: argparse._ActionsContainer, roles: tuple[str, ...] = _COLUMNS) -> None:
+    for role in roles:
         parser.add_argument(f"--{role}-column", metavar="C", help=f"the {role} column, if its name is unusual")
 
 
@@ -46,6 +52,14 @@ def columns_of(args: argparse.Namespace) -> dict[str, str | None]:
 
         datasets.disable_progress_bars()
     return {f"{role}_column": getattr(args, f"{role}_column") for role in _COLUMNS}
+
+
+def load_pipeline(name: str, device: Any, **keywords: Any) -> ExtractiveSummarizationPipeline:
+    try:
+        torch.empty(0, device=device)
+    except (RuntimeError, AssertionError, ImportError):  # how torch refuses depends on its build
+        raise ValueError(f"There is no device {device!r} here; leave --device out, or give cpu.") from None
+    return ExtractiveSummarizationPipeline(load_model(name), device=device, **keywords)
 
 
 def load_model(name: str, **settings: Any) -> ExtractiveModel:

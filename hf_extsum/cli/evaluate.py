@@ -10,7 +10,17 @@ from ..evaluation.report import evaluate_systems
 from ..evaluation.tables import format_report
 from ..hub.shipped import DEFAULT
 from ..models.options import Options
-from .common import DATA_HELP, MODEL_HELP, Parser, add_budget, add_columns, budget_of, columns_of, load_model
+from .common import (
+    DATA_HELP,
+    MODEL_HELP,
+    Parser,
+    add_budget,
+    add_columns,
+    add_device,
+    budget_of,
+    columns_of,
+    load_pipeline,
+)
 
 
 def run(argv: list[str]) -> None:
@@ -21,11 +31,12 @@ def run(argv: list[str]) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON record for each system")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="also draw the two analyses in this folder")
     add_budget(parser)
+    add_device(parser)
     add_columns(parser)
     args = parser.parse_args(argv)
     Options.from_keywords(budget := budget_of(args))
 
-    models = {name: model_system(load_model(name)) for name in args.model or [DEFAULT]}
+    models = {name: model_system(load_pipeline(name, args.device).model) for name in args.model or [DEFAULT]}
     rows = choose_split(load_part(args.data, args.split, **columns_of(args)), args.data, "test", "validation")
     records = evaluate_systems(models, rows, budget)
     print("\n".join(map(json.dumps, records)) if args.json else format_report(records))

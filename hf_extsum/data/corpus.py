@@ -1,22 +1,17 @@
 """Recognises a data source and loads it."""
 
 import os
-import re
 from pathlib import Path
 
 from datasets import Dataset, DatasetDict, load_dataset
 
-from ..hub.shipped import is_hub_id
+from ..readers.folders import visible_files
+from .columns import Columns
 from .duc import is_duc, load_duc
-from .rows import visible_files
+from .records import is_table
+from .sources import CNN_DAILYMAIL, HUB_CONFIGS, by_split, is_hub_data, not_data, parse_part
 from .stories import load_stories
-from .tables import TABLE_SUFFIXES, Columns, convert_dataset, load_files
-
-CNN_DAILYMAIL = "abisee/cnn_dailymail"
-
-_HUB_CONFIGS = {CNN_DAILYMAIL: "3.0.0"}
-_SPLIT_NAMES = {"train": "train|training", "validation": "validation|valid|val|dev", "test": "test"}
-_PART = re.compile(r"(?P<split>\w*)(?:\[(?P<start>-?\d*):(?P<stop>-?\d*)\])?")
+from .tables import convert_dataset, load_files
 
 
 def load_cnn_dailymail(path: str | os.PathLike[str] | None = None) -> Dataset | DatasetDict:
@@ -39,8 +34,9 @@ def load_corpus(
     """
     columns = Columns(text_column, summary_column, title_column, query_column, id_column)
     name = "The data set"
-    if isinstance(source, str) and is_hub_id(source) and not source.lower().endswith(TABLE_SUFFIXES):
-        name, source = source, load_dataset(source, _HUB_CONFIGS.get(source))
+    if is_hub_data(source):
+        name = str(source)
+        source = load_dataset(name, HUB_CONFIGS.get(name))
     if isinstance(source, Dataset):
         return convert_dataset(source, columns, name)
     if isinstance(source, DatasetDict):
@@ -50,35 +46,30 @@ def load_corpus(
     files = visible_files(path)
     if stories := [file for file in files if file.suffix.lower() == ".story"]:
         return load_stories(stories)
-    tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
-    if path.is_dir() and is_duc(file for file in files if file.suffix.lower() not in TABLE_SUFFIXES):
+    tables = list(filter(is_table, files))
+    if path.is_dir() and is_duc(file for file in files if not is_table(file)):
         return load_duc(path)
     if not tables:
-        raise ValueError(f"{path} is not data that can be read: give parquet, JSON Lines, .story or DUC files.")
-    splits = {} if path.is_file() else _by_split(tables, path)
+        raise not_data(path)
+    splits = by_split(tables, path)
     if not splits:
         return load_files(tables, columns)
     return DatasetDict({split: load_files(paths, columns) for split, paths in splits.items()})
 
 
 def load_part(source: str, split: str | None = None, **columns: str | None) -> Dataset | DatasetDict:
-    """Loads `SOURCE` or `SOURCE:PART`, where a part is `train`, `train[:500]` or `[500:]`."""
-    named = re.fullmatch(rf"(.+?):(?=.)({_PART.pattern})", source)
-    if named and not Path(source).exists():
-        source, split = named.group(1, 2)
+    """Loads what `parse_part` reads."""
+    source, split, rows = parse_part(source, split)
     data = load_corpus(source, **columns)
-    if split is None:
+    if split is None and rows == slice(None):
         return data
-    if not (part := _PART.fullmatch(split)):
-        raise ValueError(f"{split!r} is not a split; write it as test, or with rows as train[:500].")
     if isinstance(data, DatasetDict):
-        data = choose_split(data, source, part["split"])
-    elif part["split"]:
-        raise ValueError(f"{source} has no splits, so there is no {part['split']!r}; leave the split out.")
-    rows = range(len(data))[slice(*(int(end) if end else None for end in part.group("start", "stop")))]
-    if not rows:
-        raise ValueError(f"{split} of {source} holds no rows.")
-    return data.select(rows)
+        data = choose_split(data, source, split or "")
+    elif split:
+        raise ValueError(f"{source} has no splits, so there is no {split!r}; leave the split out.")
+    if not (numbers := range(len(data))[rows]):
+        raise ValueError(f"That part of {source} holds no rows.")
+    return data.select(numbers)
 
 
 def choose_split(data: Dataset | DatasetDict, source: str, *preferred: str) -> Dataset:
@@ -89,16 +80,3 @@ def choose_split(data: Dataset | DatasetDict, source: str, *preferred: str) -> D
         if split in data:
             return data[split]
     raise ValueError(f"{source} has no {preferred[0]!r} split; it has {', '.join(data)}.")
-
-
-def _by_split(tables: list[Path], folder: Path) -> dict[str, list[Path]]:
-    splits = {}
-    for split, names in _SPLIT_NAMES.items():
-        pattern = re.compile(rf"(?<![a-z])(?:{names})(?![a-z])", re.IGNORECASE)
-        if paths := [path for path in tables if pattern.search(str(path.relative_to(folder)))]:
-            splits[split] = paths
-    # Sibling folders may hold versions of one corpus, and joining those would leak test rows into training.
-    for paths in splits.values():
-        if len(parents := sorted({str(path.parent) for path in paths})) > 1:
-            raise ValueError(f"{folder} holds several data sets; choose one of {', '.join(parents)}.")
-    return splits

@@ -9,8 +9,11 @@ from pathlib import Path
 from datasets import Dataset
 
 from ..readers import read_document
+from ..readers.folders import visible_files
+from .columns import Row
 from .duc_formats import Article, parse_article, parse_reference, parse_topics
-from .rows import Row, build_dataset, file_versions, visible_files
+from .rows import build_dataset
+from .sources import file_versions
 
 LIMITS = {
     2001: {"max_words": 100},

@@ -1,8 +1,7 @@
 """The one row layout that every loader gives, cached on disk so that a corpus need not fit in memory."""
 
 import hashlib
-import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from datasets import Dataset, Features, List, Value
 from datasets.exceptions import DatasetGenerationError
 
-Row = dict[str, Any]
+from .columns import Row
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -23,23 +22,6 @@ def code_version(*patterns: str) -> str:
     for path in sorted(path for pattern in patterns for path in _PACKAGE.glob(pattern)):
         digest.update(path.read_bytes())
     return digest.hexdigest()
-
-
-def visible_files(path: Path) -> list[Path]:
-    """A file itself, or the files below a folder that are not hidden."""
-    if not path.exists():
-        raise FileNotFoundError(f"No such file or folder: {path}")
-    found = [path] if path.is_file() else []
-    for folder, folders, names in os.walk(path, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(folder, name) for name in names if not name.startswith(".") and name != "Thumbs.db"]
-    return sorted(found)
-
-
-def file_versions(paths: Iterable[Path]) -> str:
-    """Changes when any of the files does."""
-    states = [(str(path.resolve()), (s := path.stat()).st_size, s.st_mtime_ns, s.st_ctime_ns) for path in paths]
-    return hashlib.sha256(repr(states).encode()).hexdigest()
 
 
 def build_dataset(rows: Callable[[], Iterator[Row]], *, name: str, key: str) -> Dataset:

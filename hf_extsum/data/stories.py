@@ -6,7 +6,9 @@ from pathlib import Path
 from datasets import Dataset
 
 from ..readers import read_document
-from .rows import Row, build_dataset, file_versions
+from .columns import Row
+from .rows import build_dataset
+from .sources import file_versions
 
 
 def load_stories(paths: list[Path]) -> Dataset:

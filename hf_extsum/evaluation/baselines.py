@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..data.rows import Row
+from ..data.columns import Row
 from ..models.options import Options
 from ..models.results import Result, build_result
 from ..models.selection import Progress, Ranker

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.rows import Row
+from ..data.columns import Row
 from ..models.base import ExtractiveModel
 from ..models.results import Result, as_lines
 from ..pipeline import ExtractiveSummarizationPipeline

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.rows import Row
+from ..data.columns import Row
 from ..models.results import Result
 from ..rouge.scores import MEASURES, METRICS
 from ..text.source import parse_input

@@ -40,9 +40,14 @@ class ExtractiveConfig(InstalledCode, PreTrainedConfig):
             )
         self.require_positive("vocab_size", "embedding_size", "max_train_sentences", "max_sentence_tokens")
 
+    def settings(self) -> dict[str, Any]:
+        """The model's own settings, without transformers'."""
+        names = (name for name in self.__dataclass_fields__ if name not in PreTrainedConfig.__dataclass_fields__)
+        return {name: getattr(self, name) for name in names}
+
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         """A checked copy with some settings changed. transformers would take a misspelt name for a new one."""
-        known = [name for name in self.__dataclass_fields__ if name not in PreTrainedConfig.__dataclass_fields__]
+        known = self.settings()
         for name in settings.keys() - known:
             raise ValueError(f"{type(self).__name__} has no setting {name!r}; choose from {', '.join(known)}.")
         return type(self)(**{**self.to_dict(), **settings})

@@ -54,6 +54,7 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None, *, relu: bool = 
     if (
         rows * weight.numel() >= _LEAST_ONEDNN_PRODUCTS
         and _HAS_ONEDNN
+        and torch.backends.mkldnn.enabled
         and inputs.is_cpu
         and inputs.dtype == weight.dtype == torch.float32
         and not torch.is_grad_enabled()

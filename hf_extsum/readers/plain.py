@@ -37,7 +37,15 @@ def decode(file: BinaryIO, name: str) -> str:
     data = file.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
         raise ValueError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters; split it into parts.")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or _BINARY.search(text := str(match)):
-        raise ValueError(f"{name} is not a text file: it is binary, or not in UTF-8, UTF-16 or Windows-1252.")
+    try:
+        text = data.decode(find_encoding(data))
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def find_encoding(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or _BINARY.search(str(match)):
+        raise ValueError("it is not a text file: it is binary, or not in UTF-8, UTF-16 or Windows-1252.")
+    return match.encoding

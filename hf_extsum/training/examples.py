@@ -8,7 +8,8 @@ from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
-from ..data.rows import Row, code_version
+from ..data.columns import Row
+from ..data.rows import code_version
 from ..evaluation.protocol import references_of
 from ..models.base import ExtractiveModel, Targets
 from ..models.batch import FIELDS

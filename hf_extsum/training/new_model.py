@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 import torch
 
+from ..data.columns import Row
 from ..data.glove import load_glove
-from ..data.rows import Row
 from ..models import ARCHITECTURES
 from ..models.base import ExtractiveModel
 from ..models.configuration import ExtractiveConfig

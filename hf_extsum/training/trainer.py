@@ -14,7 +14,7 @@ from transformers import Trainer, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import EvalLoopOutput, PredictionOutput, TrainOutput
 
-from ..data.rows import Row
+from ..data.columns import Row
 from ..evaluation.protocol import headline_scores, model_system, references_of, run_system
 from ..models.base import ExtractiveModel
 from ..models.batch import collate

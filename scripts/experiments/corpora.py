@@ -8,9 +8,9 @@ from pathlib import Path
 
 from datasets import Dataset
 
+from hf_extsum.data.columns import Row
 from hf_extsum.data.corpus import choose_split, load_part
 from hf_extsum.data.duc import load_duc
-from hf_extsum.data.rows import Row
 from hf_extsum.text.stop_words import STOP_WORDS
 
 DEVELOPMENT = "2001-training"

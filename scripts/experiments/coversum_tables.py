@@ -10,7 +10,7 @@ import numpy as np
 
 from hf_extsum import CoverSumConfig
 from hf_extsum.cli.common import load_model
-from hf_extsum.data.rows import Row
+from hf_extsum.data.columns import Row
 from hf_extsum.evaluation.baselines import as_system
 from hf_extsum.evaluation.protocol import System, headline_scores, model_system, run_system
 from hf_extsum.models.base import ExtractiveModel

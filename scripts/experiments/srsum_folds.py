@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from hf_extsum import SRSumConfig
-from hf_extsum.data.rows import Row
+from hf_extsum.data.columns import Row
 from hf_extsum.evaluation.protocol import model_system
 from hf_extsum.models.base import ExtractiveModel
 
