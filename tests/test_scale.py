@@ -26,7 +26,7 @@ class Traced(ExtractiveSummarizationPipeline):
 def test_workers_give_the_results_of_one_process(architecture):
     summarize, state = Traced(tiny_model(architecture), device="cpu"), torch.get_rng_state()
     shared = summarize(TEXTS, num_workers=2)
-    assert len({result["process"] for result in shared} - {os.getpid()}) == 2
+    assert len({result["process"] for result in shared} - {os.getpid()}) == 1
     assert chosen(shared) == chosen(summarize(TEXTS, num_workers=0))
     assert summarize(TEXTS[:9], num_workers=2)[0]["process"] == os.getpid()
     assert torch.equal(state, torch.get_rng_state())
@@ -49,7 +49,6 @@ def test_workers_pass_on_warnings_and_errors_and_then_end():
 
 
 @forks
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # from the half-made DataLoader
 def test_a_system_without_semaphores_uses_one_process(monkeypatch):
     def refuse(*args, **kwargs):
         raise OSError(38, "Function not implemented")
