@@ -12,6 +12,7 @@ from .reading import faults, leans_back
 
 # Under a size budget, a sentence is judged by its gain over its size to this power.
 _SIZE_EXPONENT = 0.8
+_LEAST_COUNTED_WORDS = 12
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Search:
         self.coverage, self.tally, self.members = coverage, tally, list[int]()
         self.is_sized, self.room = progress.room is not None, progress.room or 0
         self.costs = np.array([progress.costs[number] for number in pool]) if self.is_sized else coverage.words
+        if progress.count:  # or F1 would make up a large count with the shortest scraps
+            self.costs = np.maximum(self.costs, _LEAST_COUNTED_WORDS)
         self.scales = self.costs**_SIZE_EXPONENT if self.is_sized else self.costs
         self.barred = np.zeros(len(pool))  # minus infinity for the set's members
         self.pool, self.sentences, self.chosen, self.config = pool, sentences, progress.chosen, config
@@ -122,7 +125,7 @@ class Search:
     def _change(self, member: int, step: int, known_gains: np.ndarray | None) -> None:
         self.barred[member] = -np.inf if step > 0 else 0
         self.coverage.change(member, step)
-        self.tally.length += step * self.coverage.words[member]
+        self.tally.length += step * self.costs[member]
         self.room -= step * self.costs[member]
         for partner, refund in self.partners.get(member, ()):
             self.bonuses[partner] += step * refund

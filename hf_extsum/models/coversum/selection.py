@@ -12,6 +12,7 @@ from .search import Search, Tally
 # The pool holds this many sentences for each one that the summary is likely to have.
 _POOL_FACTOR = 5
 _USUAL_SENTENCE_WORDS = 20
+_WORDS_FOR_A_COUNTED_SENTENCE = 17
 # Larger summaries are planned in parts, which keeps the cost linear.
 _MOST_PLANNED = 20
 # Room is left empty rather than filled with a sentence that brings less than this share of the others' yield.
@@ -55,6 +56,8 @@ class CoverageRanker(Ranker):
         pool, least_yield = candidates, 0.0
         if progress.room is None:
             likely = most if progress.count else round(self.reference_words / _USUAL_SENTENCE_WORDS)
+            if progress.count and not progress.chosen:  # whoever asks for many sentences wants a longer summary
+                self.tally.length = max(self.reference_words, _WORDS_FOR_A_COUNTED_SENTENCE * progress.count)
             pool = candidates[: _POOL_FACTOR * max(likely, 3)]
         else:
             self.weight = self.config.budget_bigram_weight
