@@ -136,6 +136,9 @@ class ExtractiveSummarizationPipeline(Pipeline):
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         self.model.save_pretrained(save_directory, **kwargs)
 
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+        return self.model.push_to_hub(repo_id, **kwargs)
+
 
 @contextmanager
 def _no_collection() -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Copies a trained model into the package and records how it scores there.
 
-python scripts/ship.py runs/neusum neusum-cnndm --glove G --evaluate DATA...
+python scripts/ship.py runs/neusum neusum-cnndm --glove G --evaluate DATA... --trained-on glove cnndm
 """
 
 import argparse
@@ -17,6 +17,7 @@ from hf_extsum.data.corpus import choose_split, load_part
 from hf_extsum.data.glove import load_glove
 from hf_extsum.evaluation.protocol import model_system
 from hf_extsum.evaluation.report import evaluate_systems
+from hf_extsum.hub.credits import DATA
 from hf_extsum.hub.shipped import FOLDER
 from hf_extsum.models.base import ExtractiveModel
 
@@ -37,7 +38,7 @@ def drop_untrained_words(model: ExtractiveModel, glove: str) -> None:
     model.set_processor(ExtractiveProcessor([words[row] for row in kept]))
 
 
-def ship(run: str, name: str, glove: str, sources: list[str]) -> None:
+def ship(run: str, name: str, glove: str, sources: list[str], trained_on: list[str]) -> None:
     model = load_model(run)
     drop_untrained_words(model, glove)
     with tempfile.TemporaryDirectory() as folder:
@@ -45,13 +46,15 @@ def ship(run: str, name: str, glove: str, sources: list[str]) -> None:
         model.save_pretrained(folder, state_dict={key: value.half() for key, value in model.state_dict().items()})
         if (size := sum(path.stat().st_size for path in Path(folder).iterdir())) > MOST_BYTES:
             raise SystemExit(f"{name} takes {size:,} bytes, over the limit of {MOST_BYTES:,}; lower vocab_size.")
-        system = model_system(load_model(folder))
+        system = model_system(stored := load_model(folder))
         results = {}
         for source in sources:
             rows = choose_split(load_part(source), source, "test", "validation")
             records = evaluate_systems({name: system}, rows, {})
             results["/".join(Path(source).parts[-2:])] = [_rounded(record) for record in records]
         Path(folder, "results.json").write_text(json.dumps(results, indent=1) + "\n")
+        provenance = {"fingerprint": stored.fingerprint(), "name": name, "data": trained_on, "results": "results.json"}
+        Path(folder, "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n")
         shutil.rmtree(FOLDER / name, ignore_errors=True)
         (FOLDER / name).mkdir(parents=True)
         for path in Path(folder).iterdir():
@@ -69,5 +72,6 @@ if __name__ == "__main__":
     parser.add_argument("name", help="the name to ship it under")
     parser.add_argument("--glove", required=True, metavar="G", help="the vectors that its training started from")
     parser.add_argument("--evaluate", nargs="+", required=True, metavar="DATA", help="data that it did not train on")
+    parser.add_argument("--trained-on", nargs="+", required=True, choices=DATA, help="for its card")
     arguments = parser.parse_args()
-    ship(arguments.run, arguments.name, arguments.glove, arguments.evaluate)
+    ship(arguments.run, arguments.name, arguments.glove, arguments.evaluate, arguments.trained_on)

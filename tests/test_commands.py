@@ -4,6 +4,7 @@ import random
 
 import pytest
 from helpers import ARTICLE, ARTICLE_FILE, corpus, write_jsonl
+from lxml import html
 
 import hf_extsum
 
@@ -36,13 +37,50 @@ def test_several_files(command, tmp_path):
     assert [sentence["document"] for sentence in together["sentences"]] == [0] * 19 + [1]
 
 
+def test_a_folder_with_an_unreadable_file(command, tmp_path):
+    (tmp_path / "inner").mkdir()
+    files = {
+        "a.pdf": "%PDF-",
+        "inner/b.md": "# Ferry\n\nThe *ferry* is free.",
+        "c.png": "",
+        "~$d.docx": "",
+        "e.txt": "Rain.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    status, output, messages = command("summarize", tmp_path, "--json")
+    assert status == 1
+    assert [(result["file"], result["summary_text"]) for result in map(json.loads, output.splitlines())] == [
+        (str(tmp_path / "e.txt"), "Rain."),
+        (str(tmp_path / "inner" / "b.md"), "The ferry is free."),
+    ]
+    assert "a.pdf: it is damaged" in messages
+    assert "c.png" in messages
+    assert "d.docx" not in messages
+
+
+def test_the_html_report(command, refusal, tmp_path):
+    markup = "<script>alert(1)</script> & <img src='x'> are text."
+    (source := tmp_path / "a&b.txt").write_text(f"{ARTICLE}\n{markup}")
+    for _ in range(2):  # an earlier report is replaced, and is not read as an input
+        status, output, _ = command("summarize", tmp_path, "--html", tmp_path / "report.html")
+    page = html.parse(tmp_path / "report.html").getroot()
+    assert status == 0
+    assert [mark.text for mark in page.iter("mark")] == output.splitlines()[1:]
+    assert [heading.text for heading in page.iter("h2")] == [str(source)]
+    assert markup in page.text_content()
+    assert not page.xpath("//script | //@src | //@href")
+    assert "not an earlier report" in refusal("summarize", ARTICLE_FILE, "--html", source)
+
+
 def test_mistakes_give_one_line(refusal, tmp_path):
     (tmp_path / "noise.bin").write_bytes(random.Random(0).randbytes(3000))
     (tmp_path / "zeros.txt").write_bytes(bytes(64))
     assert "missing.txt: No such file" in refusal("summarize", tmp_path / "missing.txt")
     assert "not a text file" in refusal("summarize", tmp_path / "noise.bin")
     assert "not a text file" in refusal("summarize", tmp_path / "zeros.txt")
-    assert "directory" in refusal("summarize", tmp_path)
+    (tmp_path / "empty").mkdir()
+    assert "holds no text" in refusal("summarize", tmp_path / "empty")
     assert "neusum-cnndm" in refusal("summarize", ARTICLE_FILE, "--model", "neusom")
     assert "no config.json" in refusal("summarize", ARTICLE_FILE, "--model", tmp_path)
     assert "1 or more" in refusal("summarize", ARTICLE_FILE, "--words", 0)

@@ -1,6 +1,5 @@
 """A corpus run from start to end."""
 
-import hashlib
 import sys
 import warnings
 from collections import deque
@@ -10,13 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import save
 from tqdm import tqdm
 
 from ..data.columns import Columns, Row
 from ..data.records import Record
 from ..data.sources import Part
-from ..models.base import ExtractiveModel
 from ..pipeline import ExtractiveSummarizationPipeline
 from .journal import Journal, encode_line
 from .stream import open_corpus
@@ -41,7 +38,12 @@ def summarize_corpus(
     if Path(part.source).is_dir() and output.resolve().is_relative_to(Path(part.source).resolve()):
         raise ValueError(f"{output} would become a part of the corpus; put it outside {part.source}.")
     corpus = open_corpus(part, columns)
-    settings = {"data": corpus.version, "model": _digest(summarize.model), "columns": list(columns), "options": options}
+    settings = {
+        "data": corpus.version,
+        "model": summarize.model.fingerprint(),
+        "columns": list(columns),
+        "options": options,
+    }
     if any(theirs != settings for theirs in team.everyone(lambda: settings)):
         raise ValueError("The machines differ in their data, model or options; give each the same.")
 
@@ -95,10 +97,3 @@ def _lines(
 
     for outcome in summarize.attempt(inputs(), **options):
         yield encode_line(ids.popleft(), outcome)
-
-
-def _digest(model: ExtractiveModel) -> str:
-    """The same for the same model, whatever it is called and wherever it lies."""
-    digest = hashlib.sha256(save({name: weight.cpu() for name, weight in model.state_dict().items()}))
-    digest.update(repr((model.config.settings(), model.require_processor().words)).encode())
-    return digest.hexdigest()

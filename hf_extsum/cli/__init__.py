@@ -6,17 +6,20 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 
 from huggingface_hub.errors import StrictDataclassError
 from transformers.utils import logging
 
-from .common import Parser
+from .. import __version__
+from ..extras import MissingExtraError
+from .common import Parser, print_error
 
 _COMMANDS = {
-    "summarize": "summarize text files or standard input",
+    "summarize": "summarize files, folders, standard input or a corpus",
     "train": "train a new model, or fine-tune one",
     "evaluate": "score models and baselines by ROUGE",
+    "push": "publish a model, or the demo, on the Hub",
+    "demo": "try the models in a browser",
 }
 
 
@@ -28,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         epilog="commands:\n" + "\n".join(f"  {name:<11}{purpose}" for name, purpose in _COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=version("hf-extsum"))
+    parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="`hf-extsum COMMAND --help` says more")
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = parser.parse_args(arguments[:1]).command
@@ -44,8 +47,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    except (ValueError, OSError, StrictDataclassError) as error:
-        names_file = isinstance(error, OSError) and error.filename
-        message = f"{error.filename}: {error.strerror}" if names_file else str(error)  # type: ignore[union-attr]
-        print("hf-extsum: error:", *message.split(), file=sys.stderr)
+    except (ValueError, OSError, StrictDataclassError, MissingExtraError) as error:
+        print_error(error)
         return 1

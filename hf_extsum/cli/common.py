@@ -24,6 +24,15 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
 
 
+def describe_error(error: Exception) -> str:
+    message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+    return " ".join(message.split())
+
+
+def print_error(error: Exception) -> None:
+    print(f"hf-extsum: error: {describe_error(error)}", file=sys.stderr)
+
+
 def add_budget(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("length (default: the model's own)").add_mutually_exclusive_group()
     group.add_argument("--sentences", dest="num_sentences", type=int, metavar="K", help="exactly K sentences")

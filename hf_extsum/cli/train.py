@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import warnings
 from contextlib import redirect_stdout, suppress
 from itertools import chain
 from pathlib import Path
@@ -14,14 +15,14 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from ..data.corpus import choose_split, load_part
 from ..models import ARCHITECTURES
-from ..rouge.scores import METRICS
 from ..training.arguments import ExtractiveTrainingArguments
 from ..training.new_model import model_from_glove
 from ..training.output_dir import require_unused
 from ..training.trainer import ExtractiveTrainer
+from ..training.validation import set_aside
 from .common import DATA_HELP, MODEL_HELP, Parser, add_columns, columns_of, load_model
 
-_MOST_SET_ASIDE = 500
+_LENGTH_SETTINGS = {"num_sentences", "num_cluster_sentences", "length_floor", "max_reference_words"}
 
 
 class _TrainParser(HfArgumentParser):
@@ -46,8 +47,12 @@ def run(argv: list[str]) -> None:
 
     set_seed(training.seed)
     settings = dict(args.config) | ({"freeze_embeddings": True} if args.freeze_embeddings else {})
+    if training.fine_tune is None:
+        training.fine_tune = bool(args.model)
+    training.learn_length = training.learn_length and not _LENGTH_SETTINGS & settings.keys()
     if training.resume_from_checkpoint:
         model = load_model(training.resume_from_checkpoint)
+        training.learn_words = training.learn_length = False
     elif args.model:
         model = load_model(args.model, **settings)
     else:
@@ -59,14 +64,15 @@ def run(argv: list[str]) -> None:
 
     with redirect_stdout(sys.stderr):  # the Trainer prints its progress
         trainer = ExtractiveTrainer(model, training, train_dataset=train, eval_dataset=validation or None)
+        if args.model and training.resume_from_checkpoint:
+            trainer.before = load_model(args.model, **settings)
         trainer.train()
         trainer.save_model()
         trainer.save_state()
-        metrics = trainer.predict(validation, metric_key_prefix="eval").metrics
     if trainer.is_world_process_zero():
         print(f"Saved the model in {training.output_dir}")
-        if metrics:
-            print("Validation:", *(f"{name} {100 * metrics[f'eval_{name}']:.2f}" for name in METRICS), sep="  ")
+        if comparison := trainer.comparison():
+            print(f"\n{comparison}")
 
 
 def _parser() -> _TrainParser:
@@ -117,8 +123,9 @@ def _load_data(args: argparse.Namespace, seed: int) -> tuple[list[Dataset], list
     for data in loaded:
         if isinstance(data, DatasetDict) and "validation" in data:
             return train, [data["validation"]]
-    if not (size := min(len(train[0]) // 10, _MOST_SET_ASIDE)):
+    rest, validation = set_aside(train[0], seed)
+    if validation is None:
+        warnings.warn(f"{args.data[0]} has too few rows to set any aside, so nothing is validated.", stacklevel=1)
         return train, []
-    print(f"Setting {size} rows of {args.data[0]} aside for validation.", file=sys.stderr)
-    parts = train[0].train_test_split(size, seed=seed)
-    return [parts["train"], *train[1:]], [parts["test"]]
+    print(f"Setting {len(validation)} rows of {args.data[0]} aside for validation.", file=sys.stderr)
+    return [rest, *train[1:]], [validation]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from ..readers import read_document
+from ..readers.encoding import read_text
 from ..readers.folders import visible_files
 from .columns import Row
 from .duc_formats import Article, parse_article, parse_reference, parse_topics
@@ -78,7 +78,7 @@ def load_duc(
             if file == Path(topics or "") or (
                 "topic" in file.name.lower() and file.suffix in ("", ".sgml", ".xml", ".txt")
             ):
-                found = parse_topics(read_document(file).text).items()
+                found = parse_topics(read_text(file)).items()
                 queries |= {match[1]: query for name, query in found if (match := _CLUSTER.fullmatch(name))}
         if not queries:
             raise ValueError(f"No topics file of DUC {year} under {topics or path}; give topics=FILE.")
@@ -122,11 +122,11 @@ def _cluster(files: list[Path], summaries: list[Path]) -> Row:
     # NIST also gives some years' documents and summaries in a second form; each counts once.
     articles: dict[str, Article] = {}
     for file in files:
-        if (article := parse_article(read_document(file).text)) is None:
+        if (article := parse_article(read_text(file))) is None:
             raise ValueError(f"{file} is not a DUC document: it has no <DOCNO>.")
         articles.setdefault(article.number, article)
     named = {f"{file.parent.name}/" * file.stem.isdigit() + file.name: file for file in summaries}
-    references = [parse_reference(read_document(file).text) for file in named.values()]
+    references = [parse_reference(read_text(file)) for file in named.values()]
     if not all(references):
         raise ValueError(f"A reference summary of the DUC cluster {files[0].parent.name} is empty.")
     titles = [article.title for article in articles.values()]

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ..readers.plain import find_encoding
+from ..readers.encoding import recognise
 from .columns import Columns
 from .delimited import read_delimited
 
@@ -57,7 +57,7 @@ def _lines(file: IO[bytes]) -> tuple[Iterator[str], str]:
         while sample.isascii() and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
             sample = block
         sample = sample.rstrip(bytes(range(128, 256))) or sample  # the limit may have cut a character
-    encoding = find_encoding(sample)
+    encoding = recognise(sample).encoding
     file.seek(0)
     lines = io.TextIOWrapper(file, encoding, errors="surrogateescape")
     return (line.removeprefix("\ufeff") for line in lines), encoding

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from ..readers import read_document
+from ..readers.encoding import read_text
 from .columns import Row
 from .rows import build_dataset
 from .sources import file_versions
@@ -14,7 +14,7 @@ from .sources import file_versions
 def load_stories(paths: list[Path]) -> Dataset:
     def rows() -> Iterator[Row]:
         for path in paths:
-            article, *highlights = read_document(path).text.split("@highlight")
+            article, *highlights = read_text(path).split("@highlight")
             if not highlights:
                 raise ValueError(f"{path} has no @highlight, so it is not a story file.")
             reference = "\n".join(" ".join(highlight.split()) for highlight in highlights)

@@ -1,22 +1,10 @@
 """A report as Markdown tables."""
 
-from collections.abc import Sequence
-
+from ..markdown import markdown_table, percent
 from ..rouge.scores import METRICS
 from .report import STEPS, Record
 
 _PLACES = {"1": (0, 1), "2": (1, 2), "3": (2, 3), "1-3": (0, 3), "4-10": (3, 10), "11-20": (10, 20), "21+": (20, None)}
-
-
-def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    cells = [[" ".join(cell.replace("|", r"\|").split()) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
-
-
-def percent(share: float | None, digits: int = 2) -> str:
-    return "" if share is None else f"{100 * share:.{digits}f}"
 
 
 def format_report(records: list[Record]) -> str:

@@ -1,23 +1,29 @@
 """The base of every model: saving, loading, and summarizing through the shared selection."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 import torch
+from huggingface_hub import CommitInfo
 from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import PROCESSOR_NAME, ModelOutput, cached_file
 
-from ..hub import shim
+from ..hub import card, shim
+from ..hub.provenance import Provenance
+from ..hub.upload import Repository
 from ..text.source import Source
 from .batch import FIELDS, Batch, Example
 from .configuration import ExtractiveConfig
+from .lengths import LengthSample, usual_sentences
 from .numerics import protect_forks
 from .options import Options
 from .processing import ExtractiveInputs, ExtractiveProcessor
@@ -25,6 +31,7 @@ from .results import Result, build_result
 from .selection import Ranker
 
 _HUB_KEYWORDS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+_PUSH_KEYWORDS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
 
 class Targets(Protocol):
@@ -54,6 +61,7 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
     config: ExtractiveConfig
     accepts_loss_kwargs = True
     recipe: ClassVar[dict[str, Any]]  # its default training arguments
+    fine_tuning: ClassVar[dict[str, Any]] = {}  # what differs from the recipe for a model that is already trained
     batch_characters: ClassVar[int] = 300_000  # where the pipeline closes a batch
     initial_gain: ClassVar[float] = 1.0  # of the Xavier normal weights
 
@@ -64,6 +72,7 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         self.embeddings.requires_grad_(not config.freeze_embeddings)
         # The table means nothing without its words, so the processor is saved and loaded with the model.
         self.processor: ExtractiveProcessor | None = None
+        self.provenance = Provenance()
 
     def rankers(self, batch: Batch, sources: list[Source], *, explain: bool) -> Iterable[Ranker]:
         """Runs the network on a batch that has at least one sentence, and gives a ranker for each input."""
@@ -71,6 +80,10 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
 
     def targets(self) -> Targets:
         raise NotImplementedError
+
+    def learn_length(self, samples: list[LengthSample]) -> None:
+        """Makes its summaries, where no budget is given, as long as the samples' references."""
+        self.config.num_sentences = usual_sentences(samples)
 
     def summarize(self, inputs: ExtractiveInputs, **options: Any) -> list[Result]:
         """One result for each of the processor's inputs, under the pipeline's options."""
@@ -82,13 +95,13 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         if any(source.query for source in inputs.sources):
             self.require_query_support()
 
-        was_training = self.training
+        was_training, device = self.training, self.embeddings.weight.device
         try:
             if was_training:
                 self.eval()
             with torch.inference_mode():
                 if any(source.sentences for source in inputs.sources):
-                    batch = Batch(**{name: inputs[name].to(self.embeddings.weight.device) for name in FIELDS})
+                    batch = Batch(*(inputs.data[name].to(device) for name in FIELDS))
                     rankers = self.rankers(batch, inputs.sources, explain=checked.explain)
                 else:
                     rankers = [Ranker(source, np.zeros(0)) for source in inputs.sources]
@@ -135,13 +148,58 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
         """Saves the weights, the config, the processor and the module that `trust_remote_code` loads."""
         if Path(save_directory).is_file():
             raise ValueError(f"{save_directory} is a file; give a folder to save the model in.")
+        wants_push = kwargs.pop("push_to_hub", False)
+        pushing = {name: kwargs.pop(name) for name in _PUSH_KEYWORDS if name in kwargs}
         names = type(self.config).__name__, type(self).__name__
         self.config.update(shim.config_entries(*names))
         if kwargs.get("is_main_process", True):
             shim.write_shim(save_directory, *names)
             if self.processor is not None:
                 self.processor.save_pretrained(save_directory)
+            self.current_provenance().save(save_directory)
         super().save_pretrained(save_directory, *args, **kwargs)
+        if wants_push and kwargs.get("is_main_process", True):
+            self.push_to_hub(**{"repo_id": Path(save_directory).resolve().name, **pushing})
+
+    def fingerprint(self) -> str:
+        """The same for the same weights, settings and words, whatever the model is called and wherever it lies."""
+        # Settings at their defaults are left out, so that a release may add one.
+        changed = {
+            name: value for name, value in self.config.settings().items() if value != getattr(type(self.config), name)
+        }
+        digest = hashlib.sha256(repr((changed, self.processor and self.processor.words)).encode())
+        for weight in self.state_dict().values():
+            digest.update(weight.float().numpy(force=True).tobytes())
+        return digest.hexdigest()
+
+    def current_provenance(self) -> Provenance:
+        return self.provenance.as_of(self.fingerprint())
+
+    def export(
+        self, folder: Path, repo_id: str, *, tags: list[str] | None = None, card_folder: str | None = None
+    ) -> None:
+        """Writes all that is published: the saved model, and a card. An edited one in `card_folder` is kept."""
+        self.require_processor()
+        self.save_pretrained(folder)
+        provenance, home = self.current_provenance(), card_folder or self.name_or_path
+        edited = card.saved_card(Path(home), provenance, repo_id) if home else None
+        text = edited or card.write_card(provenance, self.config, repo_id, tags)
+        (folder / card.FILE).write_text(text, encoding="utf-8")
+
+    def push_to_hub(
+        self,
+        repo_id: str,
+        *,
+        private: bool | None = None,
+        token: str | bool | None = None,
+        tags: list[str] | None = None,
+        card_folder: str | None = None,
+        max_shard_size: object = None,
+        **commit: Any,
+    ) -> CommitInfo:
+        """Publishes the model. `commit` takes `commit_message`, `commit_description`, `revision` and `create_pr`."""
+        repository = Repository(repo_id, token=token, private=private)
+        return repository.publish(partial(self.export, tags=tags, card_folder=card_folder), **commit)
 
     @classmethod
     def from_pretrained(
@@ -161,8 +219,10 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
             # Weights mapped from the file are not aligned, which changes the last digits of matrix products.
             parameter.data = parameter.data.clone()
         model.embeddings.requires_grad_(not model.config.freeze_embeddings)
-        if cached_file(path, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **hub_keywords):
+        find = partial(cached_file, path, _raise_exceptions_for_missing_entries=False, **hub_keywords)
+        if find(PROCESSOR_NAME):
             model.set_processor(ExtractiveProcessor.from_pretrained(path, **hub_keywords))
+        model.provenance = Provenance.load(find)
         return (model, info) if wants_info else model
 
 

@@ -1,5 +1,6 @@
-"""File formats to text."""
+"""File formats to prose. One module reads each format; `prose` holds the rules that they share."""
 
-from .plain import Document, decode, read_document
+from .formats import read_document, read_stream
+from .prose import Document
 
-__all__ = ["Document", "decode", "read_document"]
+__all__ = ["Document", "read_document", "read_stream"]

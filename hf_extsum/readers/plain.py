@@ -1,51 +1,27 @@
-"""Plain text files."""
+"""Plain text. Unless it is laid out in pages, its lines stay as they are: the sentence splitter reads across them."""
 
-import os
 import re
-from dataclasses import dataclass
-from pathlib import Path
-from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+from .encoding import decode
+from .hyphens import BREAK, join_broken_words
+from .margins import Line
+from .pages import read_pages
+from .prose import Document, check_length, checked
 
-from ..text.source import MAX_CHARACTERS
-
-_MAX_BYTES = 4 * MAX_CHARACTERS
-_OTHER_FORMATS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".html", ".htm"}
-_BINARY = re.compile("[\x00-\x06\x0e-\x19]")
-
-
-@dataclass(frozen=True)
-class Document:
-    """A file's prose. Plain text has no title."""
-
-    text: str
-    title: str | None = None
+_BOOK_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*+")
+_BOOK_END = re.compile(r"\n(?:\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg)")
+_BOOK_TITLE = re.compile(r"^Title: (.+)", re.MULTILINE)
+_BROKEN_WORD = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n[ \t]*(?=[a-z])(?!(?:and|or|to) )")
 
 
-def read_document(path: str | os.PathLike[str]) -> Document:
-    """Reads a text file in UTF-8, UTF-16 or Windows-1252. Every kind of line end becomes `\\n`."""
-    path = Path(path)
-    with path.open("rb") as file:
-        if path.suffix.lower() in _OTHER_FORMATS:
-            raise ValueError(f"{path}: {path.suffix} files are not supported; save it as plain text.")
-        return Document(decode(file, str(path)))
-
-
-def decode(file: BinaryIO, name: str) -> str:
-    """The text in an open file; `name` is for the error messages."""
-    data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise ValueError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters; split it into parts.")
-    try:
-        text = data.decode(find_encoding(data))
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def find_encoding(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or _BINARY.search(str(match)):
-        raise ValueError("it is not a text file: it is binary, or not in UTF-8, UTF-16 or Windows-1252.")
-    return match.encoding
+def read(data: bytes) -> Document:
+    text, title = decode(data).rstrip("\x1a"), None  # DOS ended a file with that
+    check_length(len(text))
+    if start := _BOOK_START.search(text, 0, 20_000):
+        title = (found := _BOOK_TITLE.search(text, 0, start.start())) and found[1].strip()
+        end = _BOOK_END.search(text, start.end())
+        text = text[start.end() : end.start() if end else None].strip() + "\n"
+    if "\f" in text.strip():
+        pages = (_BROKEN_WORD.sub(BREAK + "\n", page).split("\n") for page in text.split("\f"))
+        return read_pages([[Line(line.strip(), 1, n) for n, line in enumerate(page) if line.strip()] for page in pages])
+    return checked(join_broken_words(_BROKEN_WORD.sub(BREAK, text)), title or None)

@@ -38,7 +38,7 @@ def blocks(text: str) -> Iterator[Span]:
                 ends = True
             elif may_be_marked and _MARKER.match(following):
                 # A wrapped line can open with a dash or "12." by chance.
-                ends = bool(_MARKER.match(first)) or _is_closed(line) or not _is_full(line, following, width)
+                ends = bool(_MARKER.match(first)) or is_closed(line) or not _is_full(line, following, width)
             else:
                 ends = not wraps and not _is_full(line, following, width)
             if ends:
@@ -61,7 +61,7 @@ def _paragraphs(text: str) -> Iterator[list[tuple[int, str]]]:
         yield lines
 
 
-def _is_closed(line: str) -> bool:
+def is_closed(line: str) -> bool:
     return line.rstrip(_CLOSERS).endswith((".", "!", "?", ":", "…"))
 
 
@@ -70,7 +70,7 @@ def _runs_on(line: str, following: str) -> bool:
     if line.endswith(_UNFINISHED):
         return True
     # "iPhone" may open a sentence.
-    return following[0].islower() and following[:2].islower() and not _is_closed(line)
+    return following[0].islower() and following[:2].islower() and not is_closed(line)
 
 
 def _is_full(line: str, following: str, width: float) -> bool:

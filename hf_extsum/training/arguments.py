@@ -41,6 +41,12 @@ class ExtractiveTrainingArguments(TrainingArguments):
         default=None, metadata={"help": "The embeddings' learning rate over the rest's. Default: the model's recipe."}
     )
 
+    fine_tune: bool | None = field(
+        default=None, metadata={"help": "Whether the model is already trained. Default: yes, if it was loaded."}
+    )
+    learn_words: bool = field(default=True, metadata={"help": "In fine-tuning, add the data's common new words."})
+    learn_length: bool = field(default=True, metadata={"help": "In fine-tuning, take the data's length of summary."})
+
     eval_strategy: str | None = field(default=None, metadata={"help": "Default: each epoch, given validation data."})
     save_strategy: str | None = field(default=None, metadata={"help": "Default: at each validation, or each epoch."})
     load_best_model_at_end: bool | None = field(default=None, metadata={"help": "Default: yes, if it validates."})

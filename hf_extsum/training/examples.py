@@ -32,8 +32,10 @@ def training_view(row: Row, max_sentences: int | None) -> Source:
     return replace(source, sentences=[sentence for sentence in source.sentences if sentence.position < max_sentences])
 
 
-def prepare_examples(rows: Dataset, model: ExtractiveModel, *, workers: int | None = None) -> Dataset:
-    """One example for each row that has something to teach."""
+def prepare_examples(
+    rows: Dataset, model: ExtractiveModel, *, workers: int | None = None, is_training: bool = True
+) -> Dataset:
+    """One example for each row that has something to teach. For training, it reports those that have not."""
     if not len(rows):
         raise ValueError("The data holds no rows.")
     references_of(rows[0])  # a wrong layout fails here, before any process starts
@@ -52,6 +54,8 @@ def prepare_examples(rows: Dataset, model: ExtractiveModel, *, workers: int | No
         new_fingerprint=hashlib.sha256(repr(settings).encode()).hexdigest()[:32],
         desc="Preparing targets",
     )
+    if not is_training:
+        return examples.with_format("numpy")
     reason = "an empty text, no summary, or a summary that shares no word pair with its text"
     if not len(examples):
         raise ValueError(f"No row can be trained on: each has {reason}.")

@@ -9,6 +9,7 @@ import torch
 
 from ..data.columns import Row
 from ..data.glove import load_glove
+from ..hub.provenance import Provenance
 from ..models import ARCHITECTURES
 from ..models.base import ExtractiveModel
 from ..models.configuration import ExtractiveConfig
@@ -39,6 +40,7 @@ def model_from_glove(
     settings = {"vocab_size": len(processor.words), "use_query": config.use_query and has_queries}
     model = ARCHITECTURES[config.model_type](config.with_settings(settings))
     model.set_processor(processor)
+    model.provenance = Provenance(data=["glove"] if glove is None or "glove.6B" in str(glove) else [])
     table = model.embeddings.weight.detach()
     for row, word in enumerate(processor.words):
         if word in vectors:

@@ -67,7 +67,14 @@ def _time_training(name: str, is_plain: bool, bf16: bool, rows: list[Row]) -> tu
         model.sentence_encoder, model.document_encoder = map(PlainGRU, (model.sentence_encoder, model.document_encoder))
     trainers = []
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
-        settings = {"num_train_epochs": 1, "save_strategy": "no", "disable_tqdm": True, "use_cpu": True, "bf16": bf16}
+        settings = {
+            "num_train_epochs": 1,
+            "save_strategy": "no",
+            "disable_tqdm": True,
+            "fine_tune": False,
+            "use_cpu": True,
+            "bf16": bf16,
+        }
         args = hf_extsum.ExtractiveTrainingArguments(folder, **settings)
 
         def prepare(part: list[Row]) -> None:

@@ -8,7 +8,7 @@ from hf_extsum.cli.common import load_model
 from hf_extsum.evaluation.plots import plot_report
 from hf_extsum.evaluation.protocol import model_system
 from hf_extsum.evaluation.report import evaluate_systems
-from hf_extsum.evaluation.tables import percent
+from hf_extsum.markdown import percent
 
 from .corpora import Corpora
 from .output import Output, cell

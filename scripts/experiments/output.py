@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hf_extsum.evaluation.tables import markdown_table
+from hf_extsum.markdown import markdown_table
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from torch import Tensor
 from ...text.source import Source
 from ..base import ExtractiveModel, ExtractiveOutput, Targets
 from ..batch import IGNORED, Batch
+from ..lengths import LengthSample
 from ..selection import Ranker
 from ..terms import array
 from .configuration_coversum import CoverSumConfig
@@ -20,7 +21,7 @@ from .selection import CoverageRanker
 from .stream import Stream
 from .targets import ReferenceWords
 
-_FEWEST_WORDS, _MOST_WORDS = 10, 300  # of a predicted reference
+_FEWEST_WORDS = 10  # of a predicted reference
 # Added to a sentence's length in its score, so that neither the shortest nor the longest sentences lead.
 _LENGTH_DAMPING = 15
 
@@ -41,6 +42,7 @@ class CoverSumModel(ExtractiveModel):
         "warmup_steps": 0.02,
         "weight_decay": 0.1,
     }
+    fine_tuning: ClassVar[dict[str, Any]] = {"learning_rate": 1e-3, "num_train_epochs": 3}
 
     def __init__(self, config: CoverSumConfig) -> None:
         super().__init__(config)
@@ -74,15 +76,30 @@ class CoverSumModel(ExtractiveModel):
         mentions = Mentions(stream, predictions)
         scores, cursors = self._scores(mentions), mentions.unused()  # no two inputs share a gram
         # The long texts of training have summaries too short for a report, so there a floor takes over.
-        floors = 1.5 * np.sqrt(np.bincount(stream.sentence_input, stream.words, stream.inputs))
+        floors = self.config.length_floor * np.sqrt(np.bincount(stream.sentence_input, stream.words, stream.inputs))
         floors *= array(batch.query_counts) == 0
         lengths = np.maximum(array(predictions.log_lengths.exp()), floors).tolist()
         first = 0
         for source, length in zip(sources, lengths, strict=True):
             own = scores[first : first + len(source.sentences)]
-            length = round(min(max(length, _FEWEST_WORDS), _MOST_WORDS), 1)
+            length = round(min(max(length, _FEWEST_WORDS), self.config.max_reference_words), 1)
             yield CoverageRanker(source, own, mentions, cursors, first, length, self.config)
             first += len(own)
+
+    @torch.no_grad()
+    def learn_length(self, samples: list[LengthSample]) -> None:
+        """Moves the predicted length to the samples' in one step, and its bounds out of their way."""
+        was_training, device, errors = self.training, self.embeddings.weight.device, []
+        self.eval()
+        for source, _, words, _ in samples:
+            inputs = self.require_processor()(source).to(device)
+            errors.append(np.log(words) - self.network(Stream(Batch(**inputs)), self.embeddings).log_lengths.item())
+        self.train(was_training)
+        self.network.length_output.bias += float(np.median(errors))
+        floor = float(np.percentile([sample.words / sample.source_words**0.5 for sample in samples], 10))
+        longest = round(np.percentile([sample.words for sample in samples], 90))
+        self.config.length_floor = min(self.config.length_floor, round(floor, 2))
+        self.config.max_reference_words = max(self.config.max_reference_words, longest)
 
     def targets(self) -> Targets:
         return ReferenceWords()

@@ -36,6 +36,7 @@ class NeuSumModel(ExtractiveModel):
         "num_train_epochs": 4,
         "max_grad_norm": 5.0,
     }
+    fine_tuning: ClassVar[dict[str, Any]] = {"per_device_train_batch_size": 16, "num_train_epochs": 3}
 
     def __init__(self, config: NeuSumConfig) -> None:
         super().__init__(config)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from ...text.source import Source
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, Batch, starts
+from ..lengths import LengthSample, usual_sentences
 from ..numerics import tanh
 from ..selection import Explanation, Ranker
 from ..terms import array
@@ -45,6 +46,7 @@ class SRSumModel(ExtractiveModel):
         "per_device_train_batch_size": 1,
         "num_train_epochs": 6,
     }
+    fine_tuning: ClassVar[dict[str, Any]] = {"per_device_train_batch_size": 4, "num_train_epochs": 3}
 
     def __init__(self, config: SRSumConfig) -> None:
         super().__init__(config)
@@ -117,6 +119,11 @@ class SRSumModel(ExtractiveModel):
         for source in sources:
             yield _Ranker(source, values[offset : offset + len(source.sentences)], self.config, attentions, offset)
             offset += len(source.sentences)
+
+    def learn_length(self, samples: list[LengthSample]) -> None:
+        for name, is_cluster in (("num_sentences", False), ("num_cluster_sentences", True)):
+            if own := [sample for sample in samples if (len(sample.source.documents) > 1) == is_cluster]:
+                setattr(self.config, name, usual_sentences(own))
 
     def targets(self) -> Targets:
         return RougeTargets(self.config.length_exponent)

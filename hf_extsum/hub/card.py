@@ -1,0 +1,142 @@
+"""Writes a model's card, for shipped and trained models alike."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCardData
+
+from ..markdown import literal, markdown_table, percent
+from .credits import DATA, METHODS, SCORED_ON
+from .provenance import Provenance
+from .shipped import shipped_names
+
+FILE = "README.md"
+
+_MARKER = "<!-- hf-extsum card"
+_METRICS = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-L"}
+_MEASURES = {"f1": "F1", "recall": "recall"}
+_CITATION = """@software{hf_extsum,
+  title = {hf\\_extsum: extractive summarization for the Hugging Face ecosystem},
+  year = {2027}
+}"""
+
+
+def write_card(provenance: Provenance, config: Any, location: str | None, tags: list[str] | None = None) -> str:
+    """`location` is what users give as `model`: a Hub id, a folder's name, or None for a shipped model."""
+    name, method = (location or provenance.name or "").split("/")[-1], METHODS[config.model_type]
+    base = provenance.base_model
+    metadata = ModelCardData(
+        language="en",
+        license="apache-2.0" if provenance.name else None,  # a trained model's is for its author to choose
+        library_name="transformers",
+        pipeline_tag="summarization",
+        tags=list(dict.fromkeys(["extractive-summarization", "hf-extsum", config.model_type, *(tags or ())])),
+        datasets=[hub_id for key in provenance.data if key in DATA and (hub_id := DATA[key].hub_id)] or None,
+        base_model=None if base in shipped_names() else base,
+        model_name=name,
+        eval_results=list(_eval_results(provenance)) or None,
+    )
+    sections = [
+        f"---\n{metadata.to_yaml()}\n---\n{_MARKER} {provenance.fingerprint[:16]} -->",
+        f"# {literal(name)}",
+        "An extractive summarizer for English: text in, its own best sentences out, on a CPU. "
+        f"{method.name} {method.summary}{', with or without a query' if config.use_query else ''}."
+        + (f" This one is fine-tuned from {literal(base)}." if base else ""),
+        "## Usage",
+        "It needs the `hf-extsum` package.",
+        _usage(json.dumps(location) if location else f'hf_extsum.checkpoint("{name}")', config.use_query),
+        "## Results",
+        _results(provenance),
+        "## Training data",
+        _training_data(provenance),
+        "## Limits",
+        "- It is for English prose, and warns when much of a text is unknown to it.\n"
+        "- A sentence taken out of its context can mislead, and nothing checks that the source is true.\n"
+        f"- {method.limits}\n"
+        "- ROUGE counts shared words. No person has rated these summaries.",
+        "## Citation",
+        "```bibtex\n" + "\n".join(filter(None, [_CITATION, method.paper])) + "\n```",
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def save_card(folder: Path, provenance: Provenance, config: Any) -> None:
+    """A README that is not a card, or that is already this model's, may hold someone's work, and stays."""
+    path = folder / FILE
+    if not path.exists() or (_MARKER.encode() in path.read_bytes() and saved_card(folder, provenance, "") is None):
+        path.write_text(write_card(provenance, config, folder.resolve().name), encoding="utf-8")
+
+
+def saved_card(folder: Path, provenance: Provenance, repo_id: str) -> str | None:
+    """The folder's card with its author's edits, if it is of this very model."""
+    text = (folder / FILE).read_text("utf-8-sig", "replace") if (folder / FILE).is_file() else ""
+    if f"{_MARKER} {provenance.fingerprint[:16]} -->" not in text:
+        return None
+    return text.replace(f"model={json.dumps(folder.resolve().name)}", f"model={json.dumps(repo_id)}")
+
+
+def _usage(model: str, use_query: bool) -> str:
+    asking = '\nprint(summarize(text, query="Is there a ferry?", num_sentences=1)[0]["summary_text"])' * use_query
+    return f"""```python
+import hf_extsum  # registers the task
+from transformers import pipeline
+
+summarize = pipeline("extractive-summarization", model={model})
+text = (
+    "The town will close its harbour bridge for repairs in April. "
+    "Engineers found cracks in two of the bridge's piers last autumn. "
+    "A free ferry will cross the harbour while the work goes on."
+)
+print(summarize(text, num_sentences=2)[0]["summary_text"]){asking}
+```"""
+
+
+def _scored_on(key: str) -> tuple[str, str, str]:
+    return SCORED_ON.get(key, (key, "private", "validation"))
+
+
+def _eval_results(provenance: Provenance) -> Iterator[EvalResult]:
+    for key, [record, *_] in provenance.results.items():
+        (name, kind, split), measure = _scored_on(key), record["measure"]
+        for metric, label in _METRICS.items():
+            yield EvalResult(
+                task_type="summarization",
+                dataset_type=kind,
+                dataset_name=name,
+                dataset_split=split,
+                metric_type=metric,
+                metric_name=f"{label} {_MEASURES[measure]}",
+                metric_value=float(percent(record[metric][measure])),
+            )
+
+
+def _results(provenance: Provenance) -> str:
+    if not provenance.results:
+        return "None are recorded for these weights. `hf-extsum evaluate --model M --data DATA` measures them."
+    rows = []
+    for key, (own, *others) in provenance.results.items():
+        lead = next(record for record in others if record["system"].startswith("Lead"))
+        scores = (" / ".join(percent(r[metric][r["measure"]]) for metric in _METRICS) for r in (own, lead))
+        rows.append([literal(_scored_on(key)[0]), f"{own['rows']:,}", _MEASURES[own["measure"]], *scores])
+    notes = ["ROUGE-1 / -2 / -L as ROUGE-1.5.5 counts them, with stemming."]
+    if "cnndm/sentences" in provenance.results:
+        notes.append(
+            "The CNN/Daily Mail figures are on a part of that corpus and are not comparable with published ones: "
+            "compare the margin over the first sentences."
+        )
+    if not provenance.name:
+        notes.append("The same rows chose the checkpoint, so the model's figures are a little high.")
+    table = markdown_table(["Data", "Rows", "Measure", "This model", "The first sentences"], rows)
+    return f"{table}\n\n{' '.join(notes)}"
+
+
+def _training_data(provenance: Provenance) -> str:
+    rows = [[DATA[key].name, DATA[key].terms] for key in provenance.data if key in DATA]
+    if provenance.own_rows or not provenance.name:
+        size = f"{provenance.own_rows:,} rows" if provenance.own_rows else "Any further data"
+        rows.append([f"{size} that the model's author chose", "Not recorded"])
+    return (
+        markdown_table(["Data", "Terms"], rows) + "\n\nThe model holds single words of that data, but none of its text."
+    )

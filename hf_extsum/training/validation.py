@@ -1,0 +1,64 @@
+"""Setting validation rows aside, and what training has gained on them."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from datasets import Dataset
+
+from ..evaluation import baselines
+from ..evaluation.protocol import System, headline_scores, measure_of, references_of, run_system
+from ..markdown import markdown_table, percent
+from ..rouge.scores import METRICS
+
+Record = dict[str, Any]
+
+_MOST_SET_ASIDE, _FEWEST_TO_SHARE = 500, 5
+
+
+def set_aside(rows: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:
+    """A tenth of the usable rows, up to 500, for validation. Rows with the same text stay together."""
+    groups: dict[bytes, list[int]] = {}
+    for number, row in enumerate(rows):
+        if any(row["documents"]) and references_of(row):
+            groups.setdefault(hashlib.sha1(repr(row["documents"]).encode()).digest(), []).append(number)
+    if len(groups) < _FEWEST_TO_SHARE:
+        return rows, None
+    members, chosen = list(groups.values()), list[int]()
+    wanted = min(max(sum(map(len, members)) // 10, 1), _MOST_SET_ASIDE)
+    for group in np.random.default_rng(seed).permutation(len(members)):
+        if len(chosen) < wanted:
+            chosen += members[group]
+    return rows.select(np.setdiff1d(np.arange(len(rows)), chosen)), rows.select(sorted(chosen))
+
+
+def lead_system(sentences: int) -> System:
+    lead = baselines.as_system(baselines.lead)
+    return lambda rows, **budget: lead(rows, **(budget or {"num_sentences": sentences}))
+
+
+def score_systems(systems: Mapping[str, System], data: Dataset) -> list[Record]:
+    """One record a system, with ROUGE by the rows' own measure; none if no row can be scored."""
+    rows = [row for row in data.with_format(None) if references_of(row) and any(row["documents"])]
+    records = []
+    for name, system in systems.items() if rows else ():
+        pairs, measure = list(run_system(system, rows, {})), measure_of(rows[0])
+        means = np.mean([headline_scores(*pair) for pair in pairs], 0).tolist()
+        words = float(np.mean([len(result["summary_text"].split()) for _, result in pairs]))
+        scores = {metric: {measure: value} for metric, value in zip(METRICS, means, strict=True)}
+        records.append({"system": name, "rows": len(rows), "measure": measure, **scores, "words": words})
+    return records
+
+
+def format_comparison(results: Mapping[str, list[Record]]) -> str:
+    tables = []
+    for name, records in results.items():
+        measure = records[0]["measure"]
+        rows = [
+            [record["system"], *(percent(record[metric][measure]) for metric in METRICS), f"{record['words']:.0f}"]
+            for record in reversed(records)
+        ]
+        heading = f"{name}: ROUGE {'F1' if measure == 'f1' else measure} on {records[0]['rows']:,} rows"
+        tables.append(f"{heading}\n\n{markdown_table(['', 'ROUGE-1', 'ROUGE-2', 'ROUGE-L', 'Words'], rows)}")
+    return "\n\n".join(tables)

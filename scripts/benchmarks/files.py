@@ -1,0 +1,72 @@
+"""`read_document` beside the bare library call for each format, and on ten times the pages."""
+
+import io
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import docx
+import pypdfium2
+import trafilatura
+from charset_normalizer import from_bytes
+from experiments.corpora import Corpora
+from experiments.output import Output
+from markdown_it import MarkdownIt
+
+from hf_extsum import read_document
+
+from .timing import fresh, seconds
+
+_BARE: dict[str, tuple[str, Callable[[bytes], object]]] = {
+    ".html": ("trafilatura", lambda data: trafilatura.extract(data, include_comments=False)),
+    ".pdf": ("pypdfium2", lambda data: [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]),
+    ".docx": ("python-docx", lambda data: [paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs]),
+    ".md": ("markdown-it-py", lambda data: MarkdownIt().enable("table").parse(data.decode())),
+    ".txt": ("charset-normalizer", lambda data: str(from_bytes(data).best())),
+}
+_PROCESSES = 3
+
+
+def report(data: Corpora, work: Path, output: Output) -> None:
+    files = {suffix: list(filter(_is_readable, sorted(data.root.glob(f"files/*{suffix}")))) for suffix in _BARE}
+    files[".md"] = [path for path in files[".md"] if path.stem != "SOURCES"]
+    runs = [[fresh(_time_formats, files, is_bare) for _ in range(_PROCESSES)] for is_bare in (True, False)]
+    rows = []
+    for suffix, (library, _) in _BARE.items():
+        bare, ours = (1000 * min(run[suffix] for run in side) for side in runs)
+        rows.append([f"{len(files[suffix]) - 1} {suffix}", library, f"{bare:.1f}", f"{ours:.1f}", f"{ours / bare:.2f}"])
+    output.table("speed-files", ["ms a file", "Library", "Bare call", "`read_document`", "x"], rows)
+
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [_time_pages(files[".pdf"], copies, Path(folder, "joined.pdf")) for copies in (1, 10)]
+    output.table("speed-pages", ["PDF pages", "ms a page"], rows)
+
+
+def _is_readable(path: Path) -> bool:
+    try:
+        return bool(read_document(path).text)
+    except ValueError:
+        return False
+
+
+def _time_formats(files: dict[str, list[Path]], is_bare: bool) -> dict[str, float]:
+    """Each format's first file only warms its library up."""
+    times = {}
+    for suffix, (first, *others) in files.items():
+        read = (lambda path, bare=_BARE[suffix][1]: bare(path.read_bytes())) if is_bare else read_document
+        read(first)
+        times[suffix] = seconds(list, map(read, others)) / len(others)
+    return times
+
+
+def _time_pages(paths: list[Path], copies: int, target: Path) -> list[str]:
+    joined = pypdfium2.PdfDocument.new()
+    for path in paths * copies:
+        joined.import_pages(pypdfium2.PdfDocument(path))
+    joined.save(target)
+    return [str(len(joined)), f"{1000 * fresh(_time_one, paths[0], target) / len(joined):.2f}"]
+
+
+def _time_one(warm_up: Path, path: Path) -> float:
+    read_document(warm_up)
+    return seconds(read_document, path)

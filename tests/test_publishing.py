@@ -1,0 +1,138 @@
+"""The real huggingface_hub client against a server on loopback."""
+
+import json
+import os
+import re
+import runpy
+import threading
+from pathlib import Path
+
+import pytest
+from helpers import ARTICLE, ARTICLE_FILE, ROOT, corpus, python, tiny_model
+from hub_server import TOKEN, Hub
+from huggingface_hub import ModelCard
+from test_pipeline import chosen, load
+from transformers import AutoModel
+
+from hf_extsum import ExtractiveTrainer, ExtractiveTrainingArguments, checkpoint
+from hf_extsum.hub.shipped import shipped_names
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # between huggingface_hub and its HTTP client
+FILES = {
+    "README.md",
+    "config.json",
+    "load_hf_extsum.py",
+    "model.safetensors",
+    "processor_config.json",
+    "provenance.json",
+}
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        for name, value in {"ENDPOINT": server.url, "HF_HUB_OFFLINE": False, "HF_HUB_DISABLE_XET": True}.items():
+            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
+        monkeypatch.setenv("HF_TOKEN", TOKEN)
+        yield server
+        server.shutdown()
+
+
+def test_every_model_loads_by_id_in_a_new_process(hub, command, tmp_path):
+    for name in shipped_names():
+        assert command("push", name, name)[:2] == (0, f"Published {hub.url}/someone/{name}\n")
+        assert set(hub.files[f"someone/{name}"]) == FILES
+    code = f"""
+import json
+from transformers import AutoModel, pipeline
+text, results = open({str(ARTICLE_FILE)!r}).read(), []
+for name in {list(hub.files)}:
+    model = AutoModel.from_pretrained(name, trust_remote_code=True)
+    results += model.summarize(model.processor(text))
+    results += pipeline("summarization", model=name, trust_remote_code=True, device="cpu")(text)
+print(json.dumps(results))
+"""
+    env = {**os.environ, "HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path)}
+    expected = [load(name)(ARTICLE)[0] for name in shipped_names() for _ in range(2)]
+    assert chosen(json.loads(python("-c", code, env=env))) == chosen(expected)
+
+
+def test_every_way_to_push_gives_the_same_files_and_nothing_private(hub, command, tmp_path):
+    tiny_model("neusum").save_pretrained(tmp_path / "start")
+    rows = [{"documents": [row["article"]], "references": [row["highlights"]]} for row in corpus(12)]
+    args = ExtractiveTrainingArguments(str(folder := tmp_path / "mine"), max_steps=2, push_to_hub=True)
+    model = AutoModel.from_pretrained(tmp_path / "start")
+    trainer = ExtractiveTrainer(model, args, train_dataset=rows, eval_dataset=rows[:3])
+    (folder / "data.json").write_text(json.dumps(rows))
+    trainer.train()
+    trainer.save_model()
+    expected = hub.files.pop("someone/mine")
+    assert set(expected) == FILES
+    assert len(ModelCard(expected["README.md"].decode()).data.eval_results) == 3
+    assert not any(str(tmp_path).encode() in data or b"announced that" in data for data in expected.values())
+
+    from_folder = type(load("coversum"))(AutoModel.from_pretrained(folder))
+    for push in (trainer.push_to_hub, lambda: model.push_to_hub("mine"), lambda: from_folder.push_to_hub("mine")):
+        push()
+        assert hub.files.pop("someone/mine") == expected
+    with (folder / "README.md").open("a") as card:
+        card.write("A note of mine.\n")
+    command("push", folder, "someone/mine")
+    assert hub.files["someone/mine"] == {**expected, "README.md": expected["README.md"] + b"A note of mine.\n"}
+
+
+def test_changed_weights_do_not_keep_the_old_scores(hub, tmp_path):
+    model = AutoModel.from_pretrained(checkpoint("srsum-duc"))
+    model.mlp[0].bias.data += 1
+    model.save_pretrained(tmp_path / "changed", push_to_hub=True)
+    card = ModelCard(hub.files["someone/changed"]["README.md"].decode())
+    assert card.data.eval_results is None
+    assert "fine-tuned from srsum-duc" in card.text
+    assert "NIST" in card.text
+
+
+def test_failures_are_one_clear_line(hub, command, refusal, monkeypatch):
+    push = "push", "srsum-duc"
+    assert "may not write there" in refusal(*push, "other/model")
+    assert command(*push, "someone/hidden", "--private")[0] == command(*push, "someone/open")[0] == 0
+    assert hub.private == {"someone/hidden": True, "someone/open": False}
+    assert "exists and is public" in refusal(*push, "someone/open", "--private")
+    hub.drops_commits = True
+    assert f"the connection to {hub.url} failed" in refusal(*push, "someone/model")
+    monkeypatch.setenv("HF_TOKEN", "hf_wrong")
+    assert "token is not valid" in refusal(*push, "someone/model")
+    monkeypatch.delenv("HF_TOKEN")
+    assert "hf auth login" in refusal(*push, "someone/model")
+
+
+def test_a_dry_run_needs_no_token_or_network(command, monkeypatch):
+    monkeypatch.delenv("HF_TOKEN", raising=False)
+    status, output, _ = command("push", "coversum", "someone/model", "--dry-run")
+    assert (status, {line.split()[-1] for line in output.splitlines()}) == (0, FILES)
+
+
+def test_the_space_holds_all_that_it_runs(hub, command, tmp_path):
+    assert command("push", "demo", "someone/demo")[0] == 0
+    for name, content in hub.files["someone/demo"].items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    assert ModelCard.load(tmp_path / "README.md", ignore_metadata_errors=True).data["app_file"] == "app.py"
+    assert not list(tmp_path.rglob("*.pyc"))
+    code = "import hf_extsum, hf_extsum.demo.server; print(hf_extsum.checkpoint())"
+    assert python("-c", code, cwd=tmp_path).startswith(str(tmp_path.resolve()))
+
+
+def test_generated_files_agree_with_the_recorded_results():
+    for path, text in runpy.run_path(str(ROOT / "scripts" / "write_cards.py"))["generated_files"]().items():
+        assert path.read_text("utf-8") == text, "run scripts/write_cards.py"
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_a_card_has_the_recorded_scores_and_usage_that_runs(name, capsys):
+    card = ModelCard.load(ROOT / "model_cards" / f"{name}.md")
+    records = [own for own, *_ in json.loads(Path(checkpoint(name), "results.json").read_text()).values()]
+    recorded = [100 * r[metric][r["measure"]] for r in records for metric in ("rouge1", "rouge2", "rougeLsum")]
+    assert [result.metric_value for result in card.data.eval_results] == pytest.approx(recorded, abs=0.0051)
+    exec(re.search(r"```python\n(.*?)```", card.text, re.DOTALL)[1], {})
+    assert "bridge" in capsys.readouterr().out
