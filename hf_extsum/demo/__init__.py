@@ -1,0 +1,1 @@
+"""The Gradio app, which `hf-extsum demo` and the Space both run."""

@@ -1,0 +1,80 @@
+"""The page's three views of a request, as HTML."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from ..display import highlight
+from ..display.explanation import explanations
+from ..models.results import as_lines
+from ..rouge.scores import compute_rouge
+from ..text.sentences import split_sentences
+from ..text.source import Checked
+from .service import MAX_REFERENCE_CHARACTERS, Answer, Service
+from .uploads import File
+
+
+class Job(NamedTuple):
+    request: Checked
+    names: Sequence[str | None]  # of the documents
+    model: str
+    budget: dict[str, Any]
+    reference: str
+
+
+def summary(service: Service, job: Job) -> str:
+    answer = service.answer(job.model, job.request, return_all=True, **job.budget)
+    result = answer.result
+    facts = f"{len(result['sentences']):,} of {len(result['all_sentences']):,} sentences · {_facts(answer, job)}"
+    source = highlight.sources(job.request.documents, job.names, result)  # type: ignore[arg-type]
+    legend = highlight.note("Yellow sentences were chosen. Among the others, a deeper blue is a higher score.")
+    return (
+        messages(answer.notes)
+        + _card(highlight.summary_list(result) + highlight.note(facts))
+        + _source(legend + source)
+    )
+
+
+def why(service: Service, job: Job) -> str:
+    answer = service.answer(job.model, job.request, explain=True, **job.budget)
+    return messages(answer.notes) + explanations(job.request, answer.result)
+
+
+def compare(service: Service, job: Job) -> str:
+    cards, notes = [], {}
+    for model in service.pipelines:
+        is_blind = bool(job.request.query) and model not in service.takes_query
+        answer = service.answer(model, job.request._replace(query="") if is_blind else job.request, **job.budget)
+        facts = highlight.note(_facts(answer, job) + " · cannot use the query" * is_blind)
+        cards.append(_card(highlight.heading(model) + facts + highlight.summary_list(answer.result)))
+        notes |= dict.fromkeys(answer.notes)
+    hint = "" if job.reference.strip() else highlight.note("Add a reference summary to see each model's ROUGE.")
+    return f'{messages(list(notes))}<div class="cards">{"".join(cards)}</div>{hint}'
+
+
+def messages(texts: Sequence[str]) -> str:
+    return "".join(f'<p class="message" role="alert">{escape(text)}</p>' for text in texts)
+
+
+def file_list(files: Sequence[File]) -> str:
+    items = "".join(f"<li>{escape(file['name'])} ({len(file['text'].split()):,} words)</li>" for file in files)
+    return f'<ul class="files">{items}</ul>' if files else ""
+
+
+def _card(inner: str) -> str:
+    return f'<div class="card">{inner}</div>'
+
+
+def _source(inner: str) -> str:
+    return f'<div class="source" tabindex="0">{inner}</div>'
+
+
+def _facts(answer: Answer, job: Job) -> str:
+    facts = f"{len(answer.result['summary_text'].split()):,} words · {1000 * answer.seconds:,.0f} ms"
+    if len(job.reference) > MAX_REFERENCE_CHARACTERS:
+        raise ValueError(f"The reference is over the demo's limit of {MAX_REFERENCE_CHARACTERS:,} characters.")
+    if not job.reference.strip():
+        return facts
+    lines = "\n".join(" ".join(job.reference[start:end].split()) for start, end in split_sentences(job.reference))
+    scores = compute_rouge([as_lines(answer.result)], [lines]).values()
+    return f"{facts} · ROUGE-1/2/L " + " / ".join(f"{100 * score['f1']:.1f}" for score in scores)
