@@ -69,7 +69,8 @@ def test_the_html_report(command, refusal, tmp_path):
     assert [mark.text for mark in page.iter("mark")] == output.splitlines()[1:]
     assert [heading.text for heading in page.iter("h2")] == [str(source)]
     assert markup in page.text_content()
-    assert not page.xpath("//script | //@src | //@href")
+    assert not page.xpath("//script | //@src")
+    assert page.xpath("//@href") == [f"#{anchor}" for anchor in page.xpath("//mark/@id")]
     assert "not an earlier report" in refusal("summarize", ARTICLE_FILE, "--html", source)
 
 

@@ -106,13 +106,16 @@ def test_in_a_browser(demo, tmp_path):
         expect(page.locator("#files")).to_contain_text(re.compile("b.pdf: .* scanned.*bridge.pdf"))
         expect(output.locator("h3")).to_have_text(TITLE)
         assert not [path for path in demo.uploads.rglob("*") if path.is_file()]
-        page.get_by_label("Query").fill("When does the ferry run?")
+        page.get_by_label("Query", exact=True).fill("When does the ferry run?")
         run.click()
         expect(output.locator("mark", has_text="free ferry")).to_be_visible()
         assert output.locator(".shade").count() > 5
 
-        page.get_by_label("Compare models").check()
-        page.get_by_role("button", name="Three reports").click()
+        page.get_by_label("Compare", exact=True).check()
+        page.get_by_role("button", name="Try a cluster").click()
         expect(output.locator(".card", has_text="ROUGE")).to_have_count(4)
+        page.get_by_label("Text", exact=True).press("a")  # the example's reference is not this text's
+        run.click()
+        expect(output).to_contain_text("Add a reference")
         assert [url for url in requests if not url.startswith((demo.url, "data:", "blob:"))] == []
         assert "storm" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")

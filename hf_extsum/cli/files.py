@@ -47,7 +47,7 @@ def run_files(args: argparse.Namespace, options: dict[str, Any]) -> int:
             warnings.warn(f"{label} holds no text.", stacklevel=1)
         if args.html:
             titles = [own.title or (name if args.together else None) for name, own in group.items()]
-            sections.append(report.section(label, [own.text for own in group.values()], titles, result))
+            sections.append(report.section(number, label, [own.text for own in group.values()], titles, result))
             del result["all_sentences"]
         if args.json:
             print(json.dumps({**({"files": list(group)} if args.together else {"file": label}), **result}))

@@ -1,5 +1,6 @@
 """The page's layout and events, and the API."""
 
+import json
 import tomllib
 from functools import partial
 from importlib.resources import files as package_files
@@ -14,7 +15,7 @@ from . import views
 from .service import MAX_CHARACTERS, Service, check_request
 from .uploads import MAX_FILE_BYTES, File, take_uploads
 
-_VIEWS = {"Summary": views.summary, "Why these?": views.why, "Compare models": views.compare}
+_VIEWS = {"Summary": views.summary, "Why these?": views.why, "Compare": views.compare}
 _AUTOMATIC = "Automatic"
 _USUAL_AMOUNTS = {_AUTOMATIC: None, "Sentences": 3, "Words": 100, "Percent": 20}
 _EXAMPLES = tomllib.loads(package_files(__package__).joinpath("examples.toml").read_text("utf-8"))["example"]
@@ -23,6 +24,12 @@ _EMPTY = highlight.note("Paste a text, add files, or try an example.")
 _FOOTER = highlight.note(
     f"Up to {MAX_CHARACTERS:,} characters, and {MAX_FILE_BYTES // 10**6} MB a file. Files are deleted once they are "
     "read, and no text is stored. A sentence out of its context can mislead, so check the source."
+)
+# An example's title and reference are folded away, and would be taken for those of the user's own text.
+_FOLDED = [example.get(name, "").strip() for example in _EXAMPLES for name in ("title", "reference")]
+_FORGET_EXAMPLE = f"(...values) => values.map(value => {json.dumps(_FOLDED)}.includes(value) ? '' : value)"
+_SCROLL_TO_OUTPUT = (
+    "() => { if (innerWidth < 720) document.querySelector('#view').scrollIntoView({behavior: 'smooth'}) }"
 )
 _SECONDS_FOR_STRAY_UPLOADS = 60
 _AT_ONCE = 16
@@ -35,7 +42,7 @@ def build_page(service: Service) -> gr.Blocks:
         with gr.Row():
             with gr.Column(scale=2, min_width=320):
                 with gr.Row(elem_id="examples"):
-                    examples = [gr.Button(example["label"], size="sm", min_width=90) for example in _EXAMPLES]
+                    examples = [gr.Button(f"Try {example['label']}", size="sm", min_width=90) for example in _EXAMPLES]
                 text = gr.Textbox(label="Text", lines=8, max_lines=8, autoscroll=False, placeholder="Paste an article")
                 with gr.Row():
                     upload = gr.UploadButton("Add PDF, Word, HTML or text", file_count="multiple", size="sm", scale=2)
@@ -43,15 +50,17 @@ def build_page(service: Service) -> gr.Blocks:
                 held, listed = gr.JSON([], visible=False), gr.HTML(elem_id="files", elem_classes="extsum")
                 query = gr.Textbox(label="Query", max_lines=3, placeholder="Optional: a question to focus on")
                 with gr.Row():
-                    model = gr.Dropdown(list(service.pipelines), label="Model", min_width=150, filterable=False)
-                    unit = gr.Dropdown(list(_USUAL_AMOUNTS), label="Length", min_width=120, filterable=False)
-                    amount = gr.Number(label="How many", min_width=90, visible=False)
+                    model = gr.Dropdown(list(service.pipelines), label="Model", min_width=175, filterable=False)
+                    unit = gr.Dropdown(list(_USUAL_AMOUNTS), label="Length", min_width=130, filterable=False)
+                    amount = gr.Number(label="How many", min_width=80, visible=False)
                 with gr.Accordion("Title and reference summary", open=False):
                     title = gr.Textbox(label="Title", max_lines=2)
                     reference = gr.Textbox(label="Reference summary", info="For ROUGE", lines=3, max_lines=6)
                 run = gr.Button("Summarize", variant="primary")
             with gr.Column(scale=3, min_width=320):
-                view = gr.Radio(list(_VIEWS), value="Summary", label="View", show_label=False, container=False)
+                view = gr.Radio(
+                    list(_VIEWS), value="Summary", label="View", show_label=False, container=False, elem_id="view"
+                )
                 output = gr.HTML(_EMPTY, elem_id="output", elem_classes="extsum")
         gr.HTML(_FOOTER, elem_classes="extsum")
 
@@ -66,14 +75,18 @@ def build_page(service: Service) -> gr.Blocks:
         }
         holding = [held, listed, remove]
         # Gradio's own step would leave an empty file behind for each upload.
-        upload._process_single_file = lambda file: file.path  # type: ignore[method-assign,assignment]
+        upload._process_single_file = lambda file: file.path
         gr.on([run.click, query.submit, amount.submit, view.input, model.select], **show, trigger_mode="always_last")
         unit.select(_amount_for, unit, amount, **hidden).then(**show)
         upload.upload(partial(_upload, Path(upload.GRADIO_CACHE)), [upload, held], holding, **hidden).then(**show)
         remove.click(lambda: _holding([], []), None, holding, **hidden).then(**show)
+        gr.on([text.input, upload.upload], None, [title, reference], [title, reference], js=_FORGET_EXAMPLE, **hidden)
+        run.click(None, js=_SCROLL_TO_OUTPUT, **hidden)
         for button, example in zip(examples, _EXAMPLES, strict=True):
             filled = [text, title, query, reference, unit, amount, model, *holding]
-            button.click(partial(_fill, service, example), model, filled, **hidden).then(**show)
+            button.click(partial(_fill, service, example), model, filled, **hidden).then(**show).then(
+                None, js=_SCROLL_TO_OUTPUT, **hidden
+            )
         _add_api(service)
     return page.queue(default_concurrency_limit=_AT_ONCE, max_size=20 * _AT_ONCE)
 

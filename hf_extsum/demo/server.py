@@ -36,7 +36,7 @@ def serve(pipelines: Mapping[str, ExtractiveSummarizationPipeline], *, host: str
             ssr_mode=False,
             mcp_server=False,
             footer_links=["api"],
-            theme=gr.themes.Base(),
+            theme=gr.themes.Base(font=["system-ui", "Helvetica", "Arial", "sans-serif"]),
             css=STYLE + files(__package__).joinpath("page.css").read_text("utf-8"),
             quiet=True,
             prevent_thread_lock=True,

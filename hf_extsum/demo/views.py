@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..display import highlight
 from ..display.explanation import explanations
 from ..models.results import as_lines
+from ..models.selection import collapse
 from ..rouge.scores import compute_rouge
 from ..text.sentences import split_sentences
 from ..text.source import Checked
@@ -25,14 +26,11 @@ class Job(NamedTuple):
 def summary(service: Service, job: Job) -> str:
     answer = service.answer(job.model, job.request, return_all=True, **job.budget)
     result = answer.result
-    facts = f"{len(result['sentences']):,} of {len(result['all_sentences']):,} sentences · {_facts(answer, job)}"
-    source = highlight.sources(job.request.documents, job.names, result)  # type: ignore[arg-type]
-    legend = highlight.note("Yellow sentences were chosen. Among the others, a deeper blue is a higher score.")
-    return (
-        messages(answer.notes)
-        + _card(highlight.summary_list(result) + highlight.note(facts))
-        + _source(legend + source)
-    )
+    counts = f"{len(result['sentences']):,} of {len(result['all_sentences']):,} sentences"
+    card = _card(highlight.summary_list(result, 0) + _facts(answer, job, counts))
+    legend = highlight.note("Yellow was chosen; a deeper blue is a higher score. Click a sentence above to find it.")
+    source = highlight.sources(list(map(str, job.request.documents)), job.names, result)
+    return f'{messages(answer.notes)}{card}{legend}<div class="source" tabindex="0">{source}</div>'
 
 
 def why(service: Service, job: Job) -> str:
@@ -41,11 +39,11 @@ def why(service: Service, job: Job) -> str:
 
 
 def compare(service: Service, job: Job) -> str:
-    cards, notes = [], {}
+    cards, notes = [], dict[str, None]()
     for model in service.pipelines:
         is_blind = bool(job.request.query) and model not in service.takes_query
         answer = service.answer(model, job.request._replace(query="") if is_blind else job.request, **job.budget)
-        facts = highlight.note(_facts(answer, job) + " · cannot use the query" * is_blind)
+        facts = _facts(answer, job, "Without the query" * is_blind)
         cards.append(_card(highlight.heading(model) + facts + highlight.summary_list(answer.result)))
         notes |= dict.fromkeys(answer.notes)
     hint = "" if job.reference.strip() else highlight.note("Add a reference summary to see each model's ROUGE.")
@@ -65,16 +63,13 @@ def _card(inner: str) -> str:
     return f'<div class="card">{inner}</div>'
 
 
-def _source(inner: str) -> str:
-    return f'<div class="source" tabindex="0">{inner}</div>'
-
-
-def _facts(answer: Answer, job: Job) -> str:
-    facts = f"{len(answer.result['summary_text'].split()):,} words · {1000 * answer.seconds:,.0f} ms"
+def _facts(answer: Answer, job: Job, first: str) -> str:
     if len(job.reference) > MAX_REFERENCE_CHARACTERS:
         raise ValueError(f"The reference is over the demo's limit of {MAX_REFERENCE_CHARACTERS:,} characters.")
-    if not job.reference.strip():
-        return facts
-    lines = "\n".join(" ".join(job.reference[start:end].split()) for start, end in split_sentences(job.reference))
-    scores = compute_rouge([as_lines(answer.result)], [lines]).values()
-    return f"{facts} · ROUGE-1/2/L " + " / ".join(f"{100 * score['f1']:.1f}" for score in scores)
+    facts = first, f"{len(answer.result['summary_text'].split()):,} words", f"{1000 * answer.seconds:,.0f} ms"
+    notes = [" · ".join(filter(None, facts))]
+    if spans := split_sentences(job.reference):
+        lines = "\n".join(collapse(job.reference[start:end]) for start, end in spans)
+        scores = compute_rouge([as_lines(answer.result)], [lines]).values()
+        notes.append("ROUGE-1/2/L F1: " + " / ".join(f"{100 * score['f1']:.1f}" for score in scores))
+    return f'<div class="facts">{"".join(map(highlight.note, notes))}</div>'

@@ -12,7 +12,7 @@ from ..text.source import Checked
 from .highlight import Span, heading, note, shaded
 
 _CAPTIONS = {
-    "words": "What each word is expected to add to the sentences ranked above",
+    "words": "What each word adds to the earlier choices",
     "step_scores": "The best candidates' scores at this step",
     "context_words": "Its attention on the words of the neighbouring sentences",
     "context_sentences": "Its attention on the neighbouring sentences",

@@ -19,15 +19,15 @@ class Span(NamedTuple):
     end: int
     weight: float  # how dark its shade is, in 0..1
     tip: str = ""
-    is_chosen: bool = False
+    anchor: str = ""  # only a chosen sentence has one
 
 
 def shaded(text: str, spans: Iterable[Span]) -> str:
     """Paragraphs of HTML."""
     pieces, done = ["<p>"], 0
-    for start, end, weight, tip, is_chosen in sorted(spans):
+    for start, end, weight, tip, anchor in sorted(spans):
         start = max(start, done)
-        opening = "mark" if is_chosen else f'span class="shade" style="--weight:{weight:.2f}"'
+        opening = f'mark id="{anchor}"' if anchor else f'span class="shade" style="--weight:{weight:.2f}"'
         marked = f'<{opening} title="{escape(tip)}">{escape(text[start:end])}</{opening.split()[0]}>'
         pieces += _BLANK_LINE.sub("</p><p>", escape(text[done:start])), marked
         done = end
@@ -42,12 +42,20 @@ def heading(text: str) -> str:
     return f"<h3>{escape(text)}</h3>"
 
 
-def summary_list(result: Result) -> str:
-    items = "".join(f"<li>{escape(collapse(entry['text']))}</li>" for entry in result["sentences"])
-    return f"<ul>{items}</ul>"
+def summary_list(result: Result, page_part: int | None = None) -> str:
+    """Given the `page_part` that `sources` was, each sentence links to its place there."""
+    items = []
+    for entry in result["sentences"]:
+        text = escape(collapse(entry["text"]))
+        items.append(text if page_part is None else f'<a href="#{_anchor(page_part, entry)}">{text}</a>')
+    return f"<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>"
 
 
-def sources(documents: Sequence[str], names: Sequence[str | None], result: Result) -> str:
+def _anchor(page_part: int, entry: Result) -> str:
+    return f"sentence-{page_part}-{entry['rank']}"
+
+
+def sources(documents: Sequence[str], names: Sequence[str | None], result: Result, page_part: int = 0) -> str:
     """`result` has `all_sentences`. Shades go by a score's rank, since each model has a scale of its own."""
     chosen = {(entry["document"], entry["index"]): entry for entry in result["sentences"]}
     spans: list[list[Span]] = [[] for _ in documents]
@@ -55,7 +63,7 @@ def sources(documents: Sequence[str], names: Sequence[str | None], result: Resul
     for place, entry in enumerate(ordered):
         tip = f"Score {entry['score']:.3f}"
         if own := chosen.get((entry["document"], entry["index"])):
-            span = Span(own["start"], own["end"], 1, f"{tip}, rank {own['rank'] + 1}", is_chosen=True)
+            span = Span(own["start"], own["end"], 1, f"{tip}, rank {own['rank'] + 1}", _anchor(page_part, own))
         else:
             span = Span(entry["start"], entry["end"], (place / len(ordered)) ** 2, tip)
         spans[entry["document"]].append(span)

@@ -34,9 +34,9 @@ def require_replaceable(path: Path) -> None:
         raise FileNotFoundError(f"There is no folder {path.parent} for the report.")
 
 
-def section(name: str, documents: Sequence[str], titles: Sequence[str | None], result: Result) -> str:
-    source = f"<details open><summary>Source</summary>{highlight.sources(documents, titles, result)}</details>"
-    return f"<section><h2>{escape(name)}</h2>{highlight.summary_list(result)}{source}</section>\n"
+def section(number: int, name: str, documents: Sequence[str], titles: Sequence[str | None], result: Result) -> str:
+    source = f"<details open><summary>Source</summary>{highlight.sources(documents, titles, result, number)}</details>"
+    return f"<section><h2>{escape(name)}</h2>{highlight.summary_list(result, number)}{source}</section>\n"
 
 
 def failure(message: str) -> str:

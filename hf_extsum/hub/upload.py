@@ -45,7 +45,7 @@ class Repository:
             raise OSError(f"{self.id} was not published: {_cause(error, self._api.endpoint)}") from error
 
     def _create(self) -> None:
-        where = {"repo_type": self.kind, "space_sdk": "gradio" if self.kind == "space" else None}
+        where: dict[str, Any] = {"repo_type": self.kind, "space_sdk": "gradio" if self.kind == "space" else None}
         if self.private:
             try:
                 self.id = self._api.create_repo(self.id, private=True, **where).repo_id

@@ -44,7 +44,7 @@ def working_dtype(weight: Tensor) -> torch.dtype:
 
 def rounded(rows: int) -> int:
     """`rows` or a little more. oneDNN compiles a kernel for each new shape, which takes longer than running it."""
-    step = 1 << min(max(rows.bit_length() - (3 if rows < 2048 else 4), 3), 10)
+    step = 1 << min(max(rows.bit_length() - (3 if rows < 2048 else 5), 3), 10)
     return rows + -rows % step
 
 

@@ -68,13 +68,19 @@ def comparable(scores: np.ndarray) -> np.ndarray:
 
 
 def collapse(text: str) -> str:
-    is_collapsed = text.isprintable() and "  " not in text and text[:1] != " " != text[-1:]  # far quicker to check
-    return text if is_collapsed else " ".join(text.split())
+    return text if _is_collapsed(text) else " ".join(text.split())
+
+
+def _is_collapsed(text: str) -> bool:
+    """Far quicker than collapsing."""
+    return text.isprintable() and "  " not in text and text[:1] != " " != text[-1:]
 
 
 def select(ranker: Ranker, options: Options) -> tuple[list[int], int | None]:
     """The sentences in the order chosen, and the words or bytes to cut the last one to, if it must be cut."""
-    texts = [collapse(sentence.text) for sentence in ranker.source.sentences]
+    texts = [sentence.text for sentence in ranker.source.sentences]
+    if not _is_collapsed(" ".join(texts)):
+        texts = list(map(collapse, texts))
     count = options.count(len(texts)) if options.has_budget else ranker.default_count
     with_words, without = _distinct_by_score(texts, ranker.scores)
     # Under a byte budget each sentence pays for a joining space, and the room has one for the first.

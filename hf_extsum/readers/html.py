@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from lxml import etree, html
 
@@ -30,7 +31,7 @@ def read(data: bytes) -> Document:
         return Document("")
     title = _title(tree)
     _prune(tree)
-    found = bare_extraction(tree, include_comments=False)
+    found: Any = bare_extraction(tree, include_comments=False)
     return assemble(_blocks(found.body) if found is not None else (), title)
 
 

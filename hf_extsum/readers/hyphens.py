@@ -16,7 +16,7 @@ def join_broken_words(text: str) -> str:
     if BREAK not in text:
         return text
     words = set(text.encode("utf-8", "replace").lower().translate(_TO_SPACES).split())
-    pieces, joined = text.split(BREAK), []
+    pieces, joined = text.split(BREAK), list[str]()
     for before, after in pairwise(pieces):
         left = (_WORD.match(before[:-25:-1]) or [""])[0][::-1]
         right = (_WORD.match(after) or [""])[0]

@@ -67,7 +67,7 @@ def is_closed(line: str) -> bool:
 
 def _runs_on(line: str, following: str) -> bool:
     """Whether the wording alone shows that a sentence goes on past this line."""
-    if line.endswith(_UNFINISHED):
+    if line[-1] != "." and line.endswith(_UNFINISHED):
         return True
     # "iPhone" may open a sentence.
     return following[0].islower() and following[:2].islower() and not is_closed(line)

@@ -43,13 +43,13 @@ class Vocabulary:
     """Maps text to token numbers. Row 0 is the unknown word."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self.ids = {word: number for number, word in enumerate(words)}
+        self._words, self.ids = words, {word: row for row, word in enumerate(words)}
         # Nineteen chunks in twenty are a plain word that is known, and never reach the tokenizer.
-        self._plain = list(filter(_PLAIN.fullmatch, self.ids))
-        self._table = WordTable(self._plain)
-        self._plain_ids = np.array([*map(self.ids.__getitem__, self._plain), UNKNOWN], dtype=np.int32)
-        self._plain_stems = np.zeros_like(self._plain_ids)  # 0 until it is needed
-        self._plain_stems[-1] = 1  # what -1 finds
+        plain = list(filter(_PLAIN.fullmatch, words))
+        self._table = WordTable(plain)
+        self._plain_rows = np.array([*map(self.ids.__getitem__, plain), len(words)], dtype=np.int32)
+        self._known_stems = np.zeros(len(words) + 1, dtype=np.int32)  # 0 until it is needed
+        self._known_stems[-1] = 1  # for the spare row, which chunks that are not plain point to
         self._others = Memo(self._pack)
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
@@ -57,7 +57,7 @@ class Vocabulary:
 
     def prepare(self) -> None:
         """Stems every known word now, so that the first thousand articles are not the slowest by far."""
-        self._stems(np.arange(len(self._plain)))
+        self._stems(self._plain_rows)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         if not any(texts):
@@ -71,21 +71,26 @@ class Vocabulary:
         counts = np.ones(len(found) + 1, dtype=np.int64)  # a zero, then each chunk's tokens
         counts[0], counts[others + 1] = 0, [len(records) // _RECORD.size for records in packed]
         found = found.repeat(counts[1:])
-        ids, stems, [places] = self._plain_ids.take(found), self._stems(found), (found < 0).nonzero()
+        ids = self._plain_rows.take(found)
+        stems, [places] = self._stems(ids), (found < 0).nonzero()
         ids[places], stems[places] = np.frombuffer(b"".join(packed), dtype="<i4").reshape(-1, 2).T
         bounds = counts.cumsum()[chunks.bounds]
         return Encoded(ids, stems, (bounds[1:] - bounds[:-1]).astype(np.int32))
 
-    def _stems(self, plain: np.ndarray) -> np.ndarray:
-        if not (stems := self._plain_stems.take(plain)).all():
-            new = np.unique(plain[stems == 0])
-            self._plain_stems[new] = [stem_id(self._plain[number]) for number in new.tolist()]
-            stems = self._plain_stems.take(plain)
+    def _stems(self, rows: np.ndarray) -> np.ndarray:
+        if not (stems := self._known_stems.take(rows)).all():
+            new = np.unique(rows[stems == 0])
+            self._known_stems[new] = [stem_id(self._words[row]) for row in new.tolist()]
+            stems = self._known_stems.take(rows)
         return stems
 
     def _pack(self, chunk: bytes) -> bytes:
         tokens = tokenize(chunk.decode("utf-8", "surrogatepass"))
-        return b"".join([_RECORD.pack(self.ids.get(token, UNKNOWN), stem_id(token)) for token in tokens])
+        return b"".join(map(self._record, tokens))
+
+    def _record(self, token: str) -> bytes:
+        row = self.ids.get(token, UNKNOWN)
+        return _RECORD.pack(row, (row and self._known_stems.item(row)) or stem_id(token))
 
 
 STEMS_ONLY = Vocabulary([])

@@ -72,7 +72,7 @@ class ExtractiveTrainer(PublishingTrainer):
         kwargs.setdefault("data_collator", collate)
         examples = _examples(self._train_rows, model, args, is_training=True) if self._train_rows else None
         super().__init__(model, args, train_dataset=examples, eval_dataset=eval_dataset, **kwargs)
-        vars(model.config).pop("use_cache", None)  # the Trainer adds it, for models that generate
+        model.config.__dict__.pop("use_cache", None)  # the Trainer adds it, for models that generate
         self._eval_rows: list[Dataset] = []
 
     def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> TrainOutput:

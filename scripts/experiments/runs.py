@@ -26,21 +26,20 @@ Rows: TypeAlias = Dataset | list[Row]
 
 def train(
     folder: Path,
-    start: ExtractiveConfig | ExtractiveModel,
+    start: ExtractiveConfig | Path,
     data: Callable[[], list[Rows]],
     *,
     glove: Path,
     validation: list[Rows] | None = None,
     seed: int = 0,
-    make_trainer: Callable[..., ExtractiveTrainer] = ExtractiveTrainer,
     **arguments: Any,
 ) -> ExtractiveModel:
-    """The model in `folder`, which is trained first if need be: from GloVe, or from another model."""
+    """The model in `folder`, which is trained first if need be: from GloVe, or from the model in another folder."""
     if not (folder / "trainer_state.json").exists():
         print(f"Training {folder}", file=sys.stderr)
         set_seed(seed)
         sets = _datasets(data())
-        model = start if isinstance(start, ExtractiveModel) else model_from_glove(start, chain(*sets), glove)
+        model = load_model(str(start)) if isinstance(start, Path) else model_from_glove(start, chain(*sets), glove)
         defaults = {
             "fine_tune": False,
             "seed": seed,
@@ -50,7 +49,7 @@ def train(
         }
         args = ExtractiveTrainingArguments(str(folder), **(defaults | arguments))
         with redirect_stdout(sys.stderr):
-            trainer = make_trainer(model, args, train_dataset=sets, eval_dataset=validation and _datasets(validation))
+            trainer = ExtractiveTrainer(model, args, train_dataset=sets, eval_dataset=validation and _datasets(validation))
             trainer.train(get_last_checkpoint(folder))
         trainer.save_model()
         trainer.save_state()

@@ -11,7 +11,7 @@ from .network import Predictions
 from .stream import Stream
 
 # A squared error of 1 in the log length weighs as much as this many nats.
-LENGTH_WEIGHT = 5.0
+_LENGTH_WEIGHT = 5.0
 
 
 def coverage_loss(predictions: Predictions, stream: Stream, labels: Tensor) -> Tensor:
@@ -40,7 +40,7 @@ def coverage_loss(predictions: Predictions, stream: Stream, labels: Tensor) -> T
 
     predicted = predictions.log_lengths[torch.as_tensor(inputs[is_end], device=labels.device)]
     lengths = predicted.new_tensor(np.log(np.bincount(reference, stems > 0).clip(1)))
-    return loss + LENGTH_WEIGHT * (predicted - lengths).square().sum()
+    return loss + _LENGTH_WEIGHT * (predicted - lengths).square().sum()
 
 
 def _binomial(logits: Tensor, yes: np.ndarray, no: np.ndarray) -> Tensor:

@@ -95,7 +95,7 @@ class CoverSumModel(ExtractiveModel):
             inputs = self.require_processor()(source).to(device)
             errors.append(np.log(words) - self.network(Stream(Batch(**inputs)), self.embeddings).log_lengths.item())
         self.train(was_training)
-        self.network.length_output.bias += float(np.median(errors))
+        self.network.length_output.bias.add_(float(np.median(errors)))
         floor = float(np.percentile([sample.words / sample.source_words**0.5 for sample in samples], 10))
         longest = round(np.percentile([sample.words for sample in samples], 90))
         self.config.length_floor = min(self.config.length_floor, round(floor, 2))
