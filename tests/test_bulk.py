@@ -82,6 +82,12 @@ def test_a_stray_quotation_mark_spoils_one_row(command, tmp_path):
     ]
 
 
+def test_a_single_column_needs_no_quotes(command, tmp_path):
+    (tmp_path / "a.csv").write_text('Text\nIt rained, hard; it poured.\n"It froze,\ntoo."\n')
+    command(*arguments(tmp_path / "a.csv", tmp_path / "out.jsonl"))
+    assert summaries(read(tmp_path / "out.jsonl")) == [(0, "It rained, hard; it poured."), (1, "It froze, too.")]
+
+
 @pytest.mark.parametrize("kept", [0, 3, 400, 1500])
 def test_resuming_from_any_byte(kept, command, tmp_path):
     line = arguments(write_jsonl(tmp_path / "a.jsonl", ROWS), output := tmp_path / "out.jsonl")

@@ -4,9 +4,12 @@ import random
 
 import pytest
 from helpers import ARTICLE, ARTICLE_FILE, corpus, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import html
 
 import hf_extsum
+from hf_extsum.readers.encoding import decode
 
 TEXT = ARTICLE.replace('"Nobody wanted this,"', "“Nobody at the café wanted this,”")
 
@@ -18,6 +21,12 @@ TEXT = ARTICLE.replace('"Nobody wanted this,"', "“Nobody at the café wanted t
 def test_files_as_people_save_them(encoding, line_end, tmp_path):
     (tmp_path / "a.txt").write_text(TEXT, encoding=encoding, newline=line_end)
     assert hf_extsum.read_document(tmp_path / "a.txt").text == TEXT
+
+
+@given(st.text(st.characters(min_codepoint=160, max_codepoint=0x9FFF), max_size=6), st.booleans())
+def test_utf_8_is_never_taken_for_anything_else(odd, is_long):
+    text = f'<meta charset="latin1"> The café {odd} shut.' + ARTICLE * is_long
+    assert decode(text.encode()) == text
 
 
 def test_summarize(command, monkeypatch):

@@ -3,6 +3,7 @@ import random
 import re
 
 import pytest
+import torch
 from datasets import Dataset
 from helpers import ARTICLE, corpus, sentence, tiny_model
 from huggingface_hub import ModelCard
@@ -75,3 +76,13 @@ def test_validation_rows_that_give_no_loss(tmp_path):
     trainer = ExtractiveTrainer(tiny_model("neusum"), args, train_dataset=rows, eval_dataset=unrelated)
     trainer.train()
     assert trainer.evaluate()["eval_rouge2"] == 0
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_fine_tuning_on_cuda(architecture, tmp_path):
+    model, rows = loaded(architecture, tmp_path), [{"documents": [text], "references": [gist]} for text, gist in ROWS]
+    trainer = ExtractiveTrainer(model, ExtractiveTrainingArguments(str(tmp_path / "a")), train_dataset=rows)
+    before = trainer.evaluate(rows)["eval_loss"]
+    trainer.train()
+    assert model.device.type == "cuda"
+    assert trainer.evaluate(rows)["eval_loss"] < before

@@ -194,3 +194,5 @@ def test_summarizing_ignores_and_keeps_training_mode(architecture):
 def test_cuda_agrees_with_the_cpu(name):
     on_gpu = pipeline("extractive-summarization", model=hf_extsum.checkpoint(name), device="cuda")
     assert chosen(on_gpu([ARTICLE, ""], explain=True)) == chosen(load(name)([ARTICLE, ""]))
+    book = [summarize(ARTICLE * 200, return_all=True)[0]["all_sentences"] for summarize in (on_gpu, load(name))]
+    assert [s["score"] for s in book[0]] == pytest.approx([s["score"] for s in book[1]], abs=0.02)

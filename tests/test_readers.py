@@ -60,6 +60,12 @@ def test_a_web_page(tmp_path):
     assert saved(tmp_path, "a.html", page) == saved(tmp_path, "misnamed.pdf", page) == Document(PROSE, TITLE)
 
 
+def test_a_very_short_page(tmp_path):
+    page = "<h2>Rain</h2><p>It rained <b>all</b> day.</p><ul><li>Sales rose 12% to $3.4m in 2023</li></ul>"
+    page += "<footer>All about us.</footer>"
+    assert saved(tmp_path, "a.html", page).text == "Rain\n\nIt rained all day.\n\nSales rose 12% to $3.4m in 2023"
+
+
 def test_markdown(tmp_path):
     blocks = [
         f'---\ntitle: "{TITLE}"\nlayout: post\n---',
@@ -120,6 +126,7 @@ def test_refusals_name_their_cause(tmp_path, monkeypatch):
     (tmp_path / "unsupported.txt").write_text(r"{\rtf1 It rained.}")
     (tmp_path / "unsupported.epub").write_text("It rained.")
     (tmp_path / "limit.md").write_bytes(b"a " * 5_000_001)
+    (tmp_path / "nested.html").write_text("<article>" + "<ul><li>" * 1500 + PROSE)
     with zipfile.ZipFile(tmp_path / "unpacked.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", bytes(30_000_000))
     monkeypatch.setattr("hf_extsum.readers.formats.MAX_UNPACKED_BYTES", 20_000_000)

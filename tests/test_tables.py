@@ -63,12 +63,13 @@ def test_an_abstract_can_be_the_text(tmp_path):
         ("a.csv", b"text,summary\nIt rained, hard.,Rain\n", "line 2: 3 cells for 2 columns"),
         ("a.csv", b'text,summary\nFine.,Sun\n"It rained.,Rain\n', "line 3: a quotation mark"),
         ("a.csv", b"text,Text,summary\na,b,c\n", "two columns are named"),
-        ("a.csv", b"text,summary\nCaf\xc3\xa9,a\n" + b"a,b\n" * 40_000 + b"Caf\xe9,a\n", "line 40003: .* not utf_8"),
+        ("a.csv", b"text,summary\nCaf\xc3\xa9,a\n" + b"Caf\xe9,a\n", "line 3: .* not UTF-8"),
+        ("a.jsonl", b'{"text": "Caf\xe9", "summary": "a"}', "line 1: .* not UTF-8"),
         ("a.csv", b"PK\x03\x04" + bytes(range(200)), "not a text file"),
         ("a.csv.gz", b"text,summary", "Not a gzipped file"),
         ("a.xlsx", b"PK", "save its sheet as CSV"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_faults_are_named(name, content, message, tmp_path):
     (tmp_path / name).write_bytes(content)

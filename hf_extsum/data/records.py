@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..readers.encoding import recognise
 from .columns import Columns
@@ -19,6 +19,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".parquet", *(suffix + packed for suffix in _DELIMITED + _JSON for packed in ("", ".gz")))
 
 _BLOCK = 1 << 16
+_FIRST_ODD_LINE = re.compile(rb"[\0-\x7f]*+[^\n]*+\n")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -39,28 +40,31 @@ def read_records(path: Path, columns: Columns) -> Iterator[Record]:
         return
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            lines, encoding = _lines(file)  # type: ignore[arg-type]
-            rows = read_delimited(lines, columns.count_known) if name.endswith(_DELIMITED) else _read_json(lines)
+            is_delimited = name.endswith(_DELIMITED)
+            encoding = _find_encoding(file) if is_delimited else json.detect_encoding(file.read(4))
+            file.seek(0)
+            lines = (line.removeprefix("\ufeff") for line in io.TextIOWrapper(file, encoding, "surrogateescape"))
+            rows = read_delimited(lines, columns.count_known) if is_delimited else _read_json(lines)
             for number, values in rows:
                 if isinstance(values, dict) and any(map(_is_undecoded, values.values())):
-                    values = ValueError(f"it has bytes that are not {encoding}, as the file's others are.")
+                    values = ValueError(
+                        f"it has bytes that are not {encoding.replace('_', '-').upper()}; save it as UTF-8."
+                    )
                 yield Record(f"{path}, line {number}", values)
     except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _lines(file: IO[bytes]) -> tuple[Iterator[str], str]:
-    """Only a part that is not plain ASCII can tell the encoding, and it may come late in a large file."""
-    sample = file.read(_BLOCK)
-    if b"\0" not in sample:
-        sample += file.readline(_BLOCK)
-        while sample.isascii() and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
-            sample = block
-        sample = sample.rstrip(bytes(range(128, 256))) or sample  # the limit may have cut a character
-    encoding = recognise(sample).encoding
-    file.seek(0)
-    lines = io.TextIOWrapper(file, encoding, errors="surrogateescape")
-    return (line.removeprefix("\ufeff") for line in lines), encoding
+def _find_encoding(file: io.BufferedIOBase) -> str:
+    """Only a line that is not plain ASCII can tell, and the first may come late in a large file."""
+    if b"\0" in (sample := file.read(_BLOCK)):  # UTF-16, or not text
+        return recognise(sample).encoding
+    while sample.isascii() and (block := file.read(_BLOCK)):
+        sample = block
+    sample += file.readline(_BLOCK)
+    # Later lines are left out: one spoilt byte there would make all of a UTF-8 file look like Windows-1252.
+    end = _FIRST_ODD_LINE.match(sample)
+    return recognise(sample[: end.end()] if end else sample.rstrip(bytes(range(128, 256)))).encoding
 
 
 def _is_undecoded(value: Any) -> bool:

@@ -1,10 +1,12 @@
 """Bytes to text."""
 
+import math
 import re
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
 
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # UTF-16 fits only after a byte-order mark
 _BINARY = re.compile("[\x00-\x06\x0e-\x19]")
 
 
@@ -15,7 +17,9 @@ def decode(data: bytes) -> str:
 
 
 def recognise(data: bytes) -> CharsetMatch:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The first that fits is right. By its own ranking, the library takes some valid UTF-8 for Windows-1252.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False, steps=1)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or _BINARY.search(str(match), 0, 8_000):
         raise ValueError("it is not a text file: an unsupported format, or not in UTF-8, UTF-16 or Windows-1252.")
     return match

@@ -47,6 +47,8 @@ def read_stream(file: BinaryIO, name: str) -> Document:
         document: Document = reader.read(data)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{name}: it is damaged: its markup is nested too deeply.") from None
     return document
 
 

@@ -12,7 +12,9 @@ from .prose import Block, Document, assemble, is_sentence, tidy
 
 with warnings.catch_warnings(action="ignore"):  # it warns that its downloader, which is not used, lacks SOCKS
     from trafilatura import bare_extraction
+    from trafilatura.settings import Extractor
 
+_SMALL_PAGE = 5_000
 _NEVER_PROSE = ("figcaption", "nav", "template", "noscript", "button", "math", "svg", "script", "style")
 # Attributes are found several times faster than elements that have them.
 _FURNITURE = etree.XPath("//@hidden | //@role[. = 'navigation' or . = 'doc-bibliography' or . = 'doc-endnotes']")
@@ -31,7 +33,10 @@ def read(data: bytes) -> Document:
         return Document("")
     title = _title(tree)
     _prune(tree)
-    found: Any = bare_extraction(tree, include_comments=False)
+    options = Extractor(output_format="python", comments=False)
+    if len(data) < _SMALL_PAGE:  # or it would distrust so short an article, and take all the page's text as one line
+        options.min_extracted_size = 1
+    found: Any = bare_extraction(tree, options=options)
     return assemble(_blocks(found.body) if found is not None else (), title)
 
 

@@ -16,20 +16,24 @@ def join_broken_words(text: str) -> str:
     if BREAK not in text:
         return text
     words = set(text.encode("utf-8", "replace").lower().translate(_TO_SPACES).split())
-    pieces, joined = text.split(BREAK), list[str]()
-    for before, after in pairwise(pieces):
-        left = (_WORD.match(before[:-25:-1]) or [""])[0][::-1]
-        right = (_WORD.match(after) or [""])[0]
-        joined += before, "-" * _keeps_hyphen(left, right, words)
-    return "".join([*joined, pieces[-1]])
 
-
-def _keeps_hyphen(left: str, right: str, words: set[bytes]) -> bool:
     def occurs(word: str) -> bool:
         return word.encode("utf-8", "replace").lower() in words
 
-    if occurs(f"{left}-{right}") or occurs(left + right):
-        return occurs(f"{left}-{right}")
-    if not (left.isalpha() and right.isalpha()) or left[-1].isupper() != right[0].isupper():
-        return True
-    return left.lower() in _PREFIXES or (min(len(left), len(right)) > 3 and occurs(left) and occurs(right))
+    pieces = text.split(BREAK)
+    halves = [(_first_word(before[:-25:-1])[::-1], _first_word(after)) for before, after in pairwise(pieces)]
+    # Word processors and browsers end a line only at hyphens that were there. Then few joined words occur elsewhere.
+    all_are_real = len(halves) > 3 and sum(occurs(left + right) for left, right in halves) < 0.15 * len(halves)
+
+    def keeps_hyphen(left: str, right: str) -> bool:
+        if occurs(f"{left}-{right}") or occurs(left + right):
+            return occurs(f"{left}-{right}")
+        if not (left + right).isalpha() or left[-1:].isupper() != right[:1].isupper() or left.lower() in _PREFIXES:
+            return True
+        return (all_are_real and occurs(left)) or (min(len(left), len(right)) > 3 and occurs(left) and occurs(right))
+
+    return "".join(piece + "-" * keeps_hyphen(*pair) for piece, pair in zip(pieces, halves, strict=False)) + pieces[-1]
+
+
+def _first_word(text: str) -> str:
+    return (_WORD.match(text) or [""])[0]

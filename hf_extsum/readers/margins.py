@@ -34,7 +34,7 @@ def without_margins(pages: list[Page], body_size: float) -> list[Page]:
         if _PAGE_NUMBER.fullmatch(text):
             return is_apart or is_outermost
         if not is_apart:
-            return is_outermost and count >= max(3, len(pages) / 2) and not is_closed(text)
+            return is_outermost and count >= max(3, len(pages) / 2)
         if count > 1:
             return True
         # A chapter's footer may be on one page only. A numbered heading is larger, and has its text close by.
@@ -43,13 +43,16 @@ def without_margins(pages: list[Page], body_size: float) -> list[Page]:
 
     cleaned = []
     for page, edge in zip(pages, edges, strict=True):
-        running = {line for line, place in edge.items() if is_running(line, *place)}
+        is_one_sentence = len(page) == 1 and is_closed(page[0].text)
+        running = {line for line, place in edge.items() if is_running(line, *place) and not is_one_sentence}
         cleaned.append([line for line in page if line not in running] if running else page)
     return cleaned
 
 
 def _key(line: Line) -> tuple[str, int]:
-    return _DIGITS_AND_SPACE.sub("", _NUMBERED.sub("", line.text.strip())), round(line.size)
+    """A sentence must recur with its very numbers."""
+    text = line.text.strip()
+    return text if is_closed(text) else _DIGITS_AND_SPACE.sub("", _NUMBERED.sub("", text)), round(line.size)
 
 
 def _edges(page: Page, body_size: float) -> dict[Line, tuple[bool, bool]]:

@@ -9,18 +9,17 @@ from itertools import chain, pairwise
 from ..text.layout import is_closed
 from .hyphens import BREAK, join_broken_words
 from .margins import Line, Page, without_margins
-from .prose import Block, Document, assemble, is_contents_line, is_sentence
+from .prose import LOWER_CASE_WORD, Block, Document, assemble, is_contents_line, is_sentence
 
 _BULLET = re.compile(r"[•◦▪‣●■·\x00-\x1f\x7f-\x9f\ue000-\uf8ff]\s*|[-–*] +|[b-z] (?=[A-Z][a-z])")  # or a dingbat
 _ITEM = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |\[\d+\] ")
 _FIGURE = re.compile(r"[-+($€£]*\d[\d.,]*(?<![.,])[%)kKM]?|[-–]")
 _ENDS_OF_FIGURES = "0123456789%)-–|+=ivx"
-_WORDS = re.compile(r" [a-z]{2}")  # which a row of column headings lacks
 _NOTE = re.compile(r"[\d*∗†‡§]|(?:Fig(?:ure|\.)|Table|Source|Notes?)\b")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) [A-Z]?\d+(?:[.-]\d+)*(?::|\.? [A-Z])")
 _OPENING = re.compile(f"{_ITEM.pattern}|{_CAPTION.pattern}")
 _SECTION = re.compile(r"(?:\d{1,2}(?:\.\d+)*\.? +[A-Z]|Appendix|APPENDIX|Chapter|CHAPTER).{0,70}(?<![.,;:])")
-_SPACE_AFTER_DASH = re.compile(r"([–—])(?<=\w.) ")
+_SPACE_AFTER_DASH = re.compile(r"([–—-])(?<=\w[–—]|\d-) (?!and |or |to )")
 _LOOK_BACK = 8
 _APART = "\x1d"
 
@@ -42,7 +41,7 @@ class _Paragraph:
     @property
     def is_open(self) -> bool:
         """Whether its last sentence goes on somewhere else."""
-        return self.is_full and not is_closed(self.lines[-1]) and bool(_WORDS.search(self.lines[-1]))
+        return self.is_full and not is_closed(self.lines[-1]) and bool(LOWER_CASE_WORD.search(self.lines[-1]))
 
     @property
     def opens_section(self) -> bool:
@@ -57,7 +56,7 @@ def read_pages(pages: list[Page]) -> Document:
     steps = Counter(b.depth - a.depth for page in sample for a, b in pairwise(page) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if 0.9 * body < step < 2.6 * body), 1.2 * body)
     pages = without_margins(pages, body)
-    found = [list(_paragraphs(page, 1.28 * leading / body)) for page in pages]
+    found = [list(_paragraphs(_rows(page, body), 1.28 * leading / body)) for page in pages]
     title = None
     largest = max(found[0], key=lambda paragraph: paragraph.size * (paragraph.width > 3), default=None)
     if largest and largest.size > 1.15 * body and not is_sentence(largest.text()):
@@ -77,12 +76,15 @@ def _usual_size(lines: Iterable[Line]) -> float:
     return max(sizes, key=sizes.__getitem__) or 1
 
 
-def _paragraphs(page: Page, gap: float) -> Iterator[_Paragraph]:
+def _paragraphs(rows: Page, gap: float) -> Iterator[_Paragraph]:
     """A paragraph ends at a gap of that many times its size, a change of size, a short line or a list's next item."""
     paragraph, last, last_depth = _Paragraph(-1), "", 0.0
-    for text, size, depth in _rows(page):
-        if text[-1] in _ENDS_OF_FIGURES and _is_figures(text):
-            continue
+    for text, size, depth in rows:
+        if text[-1] in _ENDS_OF_FIGURES:
+            if _is_figures(text):
+                continue
+            if text[-1] == "-" and text[-2:-1].isalpha():
+                text = text[:-1] + BREAK
         first = text[0]
         bullet = None if first.isascii() and first.isalnum() and text[1:2] != " " else _BULLET.match(text)
         if size != paragraph.size or depth - last_depth > gap * size:
@@ -108,16 +110,18 @@ def _paragraphs(page: Page, gap: float) -> Iterator[_Paragraph]:
         yield paragraph
 
 
-def _rows(page: Page) -> Page:
-    """Superscripts and formulas cut one printed line into several."""
+def _rows(page: Page, body: float) -> Page:
+    """Joins what superscripts and formulas cut into several lines, and evens out the sizes that OCR guessed."""
     rows, depth, reach = Page(), 0.0, 0.0
     for line in page:
-        if -reach < line[2] - depth < reach:
+        if line.size != body and abs(line.size - body) < 0.06 * body:
+            line = line._replace(size=body)
+        if -reach < line.depth - depth < reach:
             row = rows.pop()
             longer = row if len(row.text) >= len(line.text) else line
             line = Line(row.text + " " * (line.text[0] not in ",.;:)") + line.text, longer.size, longer.depth)
         rows.append(line)
-        depth, reach = line[2], 0.6 * line[1]
+        depth, reach = line.depth, 0.6 * line.size
     return rows
 
 
@@ -139,14 +143,14 @@ def _without_asides(page: list[_Paragraph], body: float) -> Iterator[_Paragraph]
     note_sizes = set()
     for paragraph in page:
         opening, size = paragraph.lines[0], paragraph.size
-        if size >= 0.97 * body:
+        if size >= body:
             if not _CAPTION.match(opening):
                 yield paragraph
         elif _NOTE.match(opening):
             note_sizes.add(size)
         elif size not in note_sizes:
             is_legible = size >= 0.82 * body or (len(paragraph.lines) > 3 and is_closed(paragraph.lines[-1]))
-            if is_legible and (len(opening) < 30 or _WORDS.search(paragraph.text())):
+            if is_legible and (len(opening) < 30 or LOWER_CASE_WORD.search(paragraph.text())):
                 yield paragraph
 
 
@@ -156,14 +160,14 @@ def _reunite(paragraphs: Iterable[_Paragraph]) -> list[_Paragraph]:
     for paragraph in paragraphs:
         opening, size = paragraph.lines[0], paragraph.size
         if opening[0].islower() and opening[1:2] != ")" and not paragraph.is_item:
-            cut = [p for p in united[: -_LOOK_BACK - 1 : -1] if p.size == size and p.is_open]
-            cut = cut or [
-                p for p in united[-1:] if p.size == size and p.lines[-1].endswith(".") and p.is_full
-            ]  # "a.m."
+            alike = [p for p in united[: -_LOOK_BACK - 1 : -1] if abs(p.size - size) < 0.15 * size and p.is_full]
+            cut = [p for p in alike if p.is_open and p.size == size]
+            if not cut and alike and alike[0] is united[-1] and alike[0].lines[-1][-1] != ":":  # as after "a.m."
+                cut = alike[:1]
         else:  # only smaller type may stand between
             before = next((p for p in united[: -_LOOK_BACK - 1 : -1] if p.size >= size), paragraph)
             is_cut = before is not paragraph and before.size == size and len(before.lines) > 1 and before.is_open
-            cut = [before] if is_cut and _WORDS.search(opening) and not paragraph.opens_section else []
+            cut = [before] if is_cut and LOWER_CASE_WORD.search(opening) and not paragraph.opens_section else []
         if cut:
             max(cut, key=lambda p: len(p.lines) > 1).lines += paragraph.lines
         else:

@@ -19,6 +19,7 @@ from .prose import Document, check_length
 MAX_PAGES = 10_000
 
 _ONE_AT_A_TIME = threading.Lock()  # pdfium is not thread-safe
+# A number after a word or its punctuation, which is a note's mark if its type is smaller.
 _NOTE_MARK = re.compile(
     r"[\d*∗†‡](?:(?<=[a-z]{3}.)|(?<=[a-z.,] .)|(?<=[a-zA-Z)”’][.,].)|(?<=[.,][”’].))\d?(?:,\d\d?)*(?![\w.-])"
 )
@@ -38,11 +39,10 @@ def read(data: bytes) -> Document:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise ValueError("it needs a password; save a copy without one.") from None
         raise ValueError("it is damaged, or not a PDF.") from None
-    if scans == len(pages) or not any(pages):
+    if scans == len(pages) or not (found := read_pages(pages)).text:
         raise ValueError("it has no text, so it is blank or scanned; run OCR on a scan first.")
     if scans > len(pages) / 5:
         warnings.warn(f"{scans} of a PDF's {len(pages)} pages are pictures or scans, and are left out.", stacklevel=2)
-    found = read_pages(pages)
     return found if found.title or _FILE_NAME.search(title) else Document(found.text, title)
 
 

@@ -22,6 +22,6 @@ def read(data: bytes) -> Document:
         end = _BOOK_END.search(text, start.end())
         text = text[start.end() : end.start() if end else None].strip() + "\n"
     if "\f" in text.strip():
-        pages = (_BROKEN_WORD.sub(BREAK + "\n", page).split("\n") for page in text.split("\f"))
+        pages = (page.split("\n") for page in text.split("\f"))
         return read_pages([[Line(line.strip(), 1, n) for n, line in enumerate(page) if line.strip()] for page in pages])
     return checked(join_broken_words(_BROKEN_WORD.sub(BREAK, text)), title or None)

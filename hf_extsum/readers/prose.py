@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..text.layout import is_closed
 from ..text.source import MAX_CHARACTERS
+
+LOWER_CASE_WORD = re.compile(r" [a-z]{2}")  # which a row of figures or of column headings lacks
 
 _ODD = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\ufb00-\ufb06\ufeff\ufffe\ue000-\uf8ff]")
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True))
@@ -20,7 +23,7 @@ _NOT_PROSE = re.compile(
     r"""(?:Figure|Fig\.|FIGURE|Table|TABLE|Exhibit|Listing|Example)\ [A-Z]?\d+(?:[.-]\d+)*(?:[:.]\ |\ [A-Z–—|]|$)
     | (?:©|Copyright\ (?:©|\([cC]\)|\d{4})).{0,200}$
     | (?:Advertisement|ADVERTISEMENT)$
-    | (?:https?://|www\.)\S+$ | \S+@\S+$""",
+    | (?:https?://|www\.)\S+$ | [^\s@]+@\S+$""",
     re.VERBOSE,
 )
 _PROMOTION = re.compile(
@@ -63,10 +66,8 @@ def assemble(blocks: Iterable[Block], title: str | None) -> Document:
 
 def _without_marks(text: str) -> str:
     if "[" in text:
-        first, *pieces = _CITATION_MARK.split(text)
-        for piece in pieces:
-            first = (first.rstrip() if piece[:1] in " .,;:)" else first) + piece
-        text = first
+        pieces = _CITATION_MARK.split(text)
+        text = "".join(a.rstrip() if b[:1] in " .,;:)" else a for a, b in pairwise([*pieces, ""]))
     return text.lstrip(":; ")  # what an automatic number leaves behind
 
 
@@ -106,7 +107,8 @@ def _is_prose(text: str) -> bool:
     # Without an ending, it may be a row of figures, a formula or code.
     figures = len(text.encode("ascii", "ignore").translate(None, _NOT_FIGURES))
     is_code = text.endswith(("{", "}", ");")) and ("{" in text or "=" in text)
-    return not (is_code or (figures > 4 and figures > 0.15 * len(text)) or is_contents_line(text))
+    is_figures = figures > max(4, 0.15 * len(text)) and figures > 4 * len(LOWER_CASE_WORD.findall(text))
+    return not (is_code or is_figures or is_contents_line(text))
 
 
 def _without_references(blocks: list[Block]) -> Iterator[Block]:

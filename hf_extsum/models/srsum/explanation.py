@@ -1,6 +1,6 @@
 """The four attentions of Figure 9, tied to the words and sentences that they fall on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -19,7 +19,7 @@ class Attentions:
     max_tokens: int | None
     context: ContextAttention | None = None
     context_model: CSRSum | None = None
-    order: Tensor = field(default_factory=lambda: torch.zeros(0))
+    places: Tensor | None = None  # of each sentence, when they go from the shortest up
     title: Tensor | None = None
     query: Tensor | None = None
 
@@ -44,8 +44,8 @@ class Attentions:
         return explanation
 
     def _context_words(self, source: Source, offset: int, reader: int, neighbour: int) -> list[WeightedSpan]:
-        assert self.context is not None and self.context_model is not None
-        chunk, place = divmod(int(self.order[neighbour]), len(self.context.word_weights[0]))
+        assert self.context is not None and self.context_model is not None and self.places is not None
+        chunk, place = divmod(int(self.places[neighbour]), len(self.context.word_weights[0]))
         slot = self.context_model.reader_slot(torch.tensor(reader), torch.tensor(neighbour))
         document, _, start, _, text = source.sentences[neighbour - offset]
         return self._words(f"document:{document}", start, text, self.context.word_weights[chunk][place, slot])

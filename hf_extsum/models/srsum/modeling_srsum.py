@@ -96,7 +96,7 @@ class SRSumModel(ExtractiveModel):
         found = {"prior": sentences.vectors}
         if self.context is not None:
             found["context"], attentions.context = self.context(sentences, batch.document_lengths)
-            attentions.context_model, attentions.order = self.context, sentences.order.argsort()
+            attentions.context_model, attentions.places = self.context, sentences.order.argsort()
         if self.title is not None:
             opening, has_title = starts(batch.document_lengths), batch.title_lengths > 0
             title_first = torch.where(has_title, len(batch.input_ids) + starts(batch.title_lengths), first[opening])
