@@ -1,37 +1,25 @@
-"""The base of every model: saving, loading, and summarizing through the shared selection."""
+"""The base of every model: what training asks of it, and summarizing through the shared selection."""
 
-import hashlib
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import torch
-from huggingface_hub import CommitInfo
-from safetensors import SafetensorError
 from torch import Tensor, nn
-from transformers import PreTrainedModel
 from transformers import initialization as init
-from transformers.utils import PROCESSOR_NAME, ModelOutput, cached_file
+from transformers.utils import ModelOutput
 
-from ..hub import card, shim
-from ..hub.provenance import Provenance
-from ..hub.upload import Repository
 from ..text.source import Source
 from .batch import FIELDS, Batch, Example
 from .configuration import ExtractiveConfig
 from .lengths import LengthSample, usual_sentences
 from .numerics import protect_forks
 from .options import Options
-from .processing import ExtractiveInputs, ExtractiveProcessor
+from .processing import ExtractiveInputs
 from .results import Result, build_result
+from .saving import StoredModel
 from .selection import Ranker
-
-_HUB_KEYWORDS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
-_PUSH_KEYWORDS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
 
 class Targets(Protocol):
@@ -51,14 +39,13 @@ class ExtractiveOutput(ModelOutput):
     scores: Tensor | None = None
 
 
-class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
+class ExtractiveModel(StoredModel):
     """A sentence scorer over word vectors.
 
     A subclass gives `forward`, `rankers`, `targets` and `recipe`. Its loss is a sum over `labels`, divided by
     `num_items_in_batch`, so that gradients do not depend on how a batch is spread over steps and processes.
     """
 
-    config: ExtractiveConfig
     accepts_loss_kwargs = True
     recipe: ClassVar[dict[str, Any]]  # its default training arguments
     fine_tuning: ClassVar[dict[str, Any]] = {}  # what differs from the recipe for a model that is already trained
@@ -68,11 +55,6 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
     def __init__(self, config: ExtractiveConfig) -> None:
         super().__init__(config)
         protect_forks()
-        self.embeddings = nn.Embedding(config.vocab_size, config.embedding_size)
-        self.embeddings.requires_grad_(not config.freeze_embeddings)
-        # The table means nothing without its words, so the processor is saved and loaded with the model.
-        self.processor: ExtractiveProcessor | None = None
-        self.provenance = Provenance()
 
     def rankers(self, batch: Batch, sources: list[Source], *, explain: bool) -> Iterable[Ranker]:
         """Runs the network on a batch that has at least one sentence, and gives a ranker for each input."""
@@ -116,25 +98,6 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
                 f"This {type(self).__name__} cannot use a query; leave it out, or choose a query-focused model."
             )
 
-    def require_processor(self) -> ExtractiveProcessor:
-        if self.processor is None:
-            raise ValueError(f"The model has no vocabulary: its folder lacks {PROCESSOR_NAME}, or none was given.")
-        return self.processor
-
-    def set_processor(self, processor: ExtractiveProcessor) -> None:
-        if len(processor.words) != self.config.vocab_size:
-            raise ValueError(
-                f"The processor has {len(processor.words):,} words and the model {self.config.vocab_size:,}; "
-                "they do not belong together."
-            )
-        self.processor = processor
-
-    def get_input_embeddings(self) -> nn.Embedding:
-        return self.embeddings
-
-    def set_input_embeddings(self, value: nn.Embedding) -> None:
-        self.embeddings = value
-
     def _init_weights(self, module: nn.Module) -> None:
         for parameter in module.parameters(recurse=False):
             if isinstance(module, nn.Embedding):
@@ -143,99 +106,6 @@ class ExtractiveModel(shim.InstalledCode, PreTrainedModel):
                 init.xavier_normal_(parameter, gain=self.initial_gain)
             else:
                 init.zeros_(parameter)
-
-    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
-        """Saves the weights, the config, the processor and the module that `trust_remote_code` loads."""
-        if Path(save_directory).is_file():
-            raise ValueError(f"{save_directory} is a file; give a folder to save the model in.")
-        wants_push = kwargs.pop("push_to_hub", False)
-        pushing = {name: kwargs.pop(name) for name in _PUSH_KEYWORDS if name in kwargs}
-        names = type(self.config).__name__, type(self).__name__
-        self.config.update(shim.config_entries(*names))
-        if kwargs.get("is_main_process", True):
-            shim.write_shim(save_directory, *names)
-            if self.processor is not None:
-                self.processor.save_pretrained(save_directory)
-            self.current_provenance().save(save_directory)
-        super().save_pretrained(save_directory, *args, **kwargs)
-        if wants_push and kwargs.get("is_main_process", True):
-            self.push_to_hub(**{"repo_id": Path(save_directory).resolve().name, **pushing})
-
-    def fingerprint(self) -> str:
-        """The same for the same weights, settings and words, whatever the model is called and wherever it lies."""
-        # Settings at their defaults are left out, so that a release may add one.
-        changed = {
-            name: value for name, value in self.config.settings().items() if value != getattr(type(self.config), name)
-        }
-        digest = hashlib.sha256(repr((changed, self.processor and self.processor.words)).encode())
-        for weight in self.state_dict().values():
-            digest.update(weight.float().numpy(force=True).tobytes())
-        return digest.hexdigest()
-
-    def current_provenance(self) -> Provenance:
-        return self.provenance.as_of(self.fingerprint())
-
-    def export(
-        self, folder: Path, repo_id: str, *, tags: list[str] | None = None, card_folder: str | None = None
-    ) -> None:
-        """Writes all that is published: the saved model, and a card. An edited one in `card_folder` is kept."""
-        self.require_processor()
-        self.save_pretrained(folder)
-        provenance, home = self.current_provenance(), card_folder or self.name_or_path
-        edited = card.saved_card(Path(home), provenance, repo_id) if home else None
-        text = edited or card.write_card(provenance, self.config, repo_id, tags)
-        (folder / card.FILE).write_text(text, encoding="utf-8")
-
-    def push_to_hub(
-        self,
-        repo_id: str,
-        *,
-        private: bool | None = None,
-        token: str | bool | None = None,
-        tags: list[str] | None = None,
-        card_folder: str | None = None,
-        max_shard_size: object = None,
-        **commit: Any,
-    ) -> CommitInfo:
-        """Publishes the model. `commit` takes `commit_message`, `commit_description`, `revision` and `create_pr`."""
-        repository = Repository(repo_id, token=token, private=private)
-        return repository.publish(partial(self.export, tags=tags, card_folder=card_folder), **commit)
-
-    @classmethod
-    def from_pretrained(
-        cls, pretrained_model_name_or_path: str | os.PathLike[str], *args: Any, **kwargs: Any
-    ) -> Self | tuple[Self, dict[str, Any]]:
-        """Loads a model whole, with its processor, or raises: transformers alone would fill gaps with noise."""
-        path = pretrained_model_name_or_path
-        hub_keywords = {name: kwargs[name] for name in _HUB_KEYWORDS if kwargs.get(name) is not None}
-        wants_info = kwargs.pop("output_loading_info", False)
-        kwargs["ignore_mismatched_sizes"] = True  # reported below, with the other kinds of damage
-        try:
-            model, info = super().from_pretrained(path, *args, output_loading_info=True, **kwargs)
-        except SafetensorError as error:
-            raise OSError(f"The checkpoint {path} is damaged: its weights cannot be read ({error}).") from error
-        _check_whole(model, info, path)
-        for parameter in model.parameters():
-            # Weights mapped from the file are not aligned, which changes the last digits of matrix products.
-            parameter.data = parameter.data.clone()
-        model.embeddings.requires_grad_(not model.config.freeze_embeddings)
-        find = partial(cached_file, path, _raise_exceptions_for_missing_entries=False, **hub_keywords)
-        if find(PROCESSOR_NAME):
-            model.set_processor(ExtractiveProcessor.from_pretrained(path, **hub_keywords))
-        model.provenance = Provenance.load(find)
-        return (model, info) if wants_info else model
-
-
-def _check_whole(model: nn.Module, info: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
-    faults = {
-        "is missing": info["missing_keys"],
-        "is not in the config": info["unexpected_keys"],
-        "has the wrong shape": [name for name, *_ in info["mismatched_keys"]],
-        "is not finite": [name for name, weight in model.named_parameters() if not weight.isfinite().all()],
-    }
-    for fault, names in faults.items():
-        if names:
-            raise OSError(f"The checkpoint {path} is damaged: the weight {min(names)} {fault}.")
 
 
 def mean_loss(losses: Tensor, num_items_in_batch: Tensor | int | None) -> Tensor:

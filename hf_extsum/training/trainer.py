@@ -22,7 +22,6 @@ from ..hub.card import save_card
 from ..hub.shipped import is_hub_id
 from ..models.base import ExtractiveModel
 from ..models.batch import collate
-from ..models.lengths import usual_sentences
 from ..models.processing import ExtractiveProcessor
 from ..models.results import Result
 from ..rouge.scores import METRICS
@@ -31,7 +30,7 @@ from .arguments import ExtractiveTrainingArguments
 from .examples import prepare_examples
 from .output_dir import remove_checkpoints, require_unused
 from .publishing import PublishingTrainer
-from .validation import format_comparison, lead_system, score_systems
+from .validation import compare, format_comparison
 
 Data: TypeAlias = Dataset | list[Dataset] | list[Row]
 
@@ -99,19 +98,13 @@ class ExtractiveTrainer(PublishingTrainer):
         """Notes in the model what it learnt from, and how it scores now."""
         data = self.eval_dataset
         sets = [] if data is None else [rows for part in _parts(data) for rows in _as_datasets(part)]
-        systems, results = {"After": model_system(self.model)}, {}
-        if self.before is not None:
-            systems["Before"] = model_system(self.before.to(self.model.device))
-        for number, rows in enumerate(sets, 1):
-            if samples := length_samples([rows]):
-                lead = {f"Lead-{(count := usual_sentences(samples))}": lead_system(count)}
-                results["Validation" + f" {number}" * (len(sets) > 1)] = score_systems(systems | lead, rows)
+        before = None if self.before is None else self.before.to(self.model.device)
         provenance, origin = self.model.current_provenance(), self.model.name_or_path
         self.model.provenance = replace(
             provenance,
             base_model=origin if is_hub_id(origin) else provenance.base_model,
             own_rows=provenance.own_rows + len(self.train_dataset),
-            results=results,
+            results=compare(self.model, before, sets),
         )
 
     def create_optimizer(self, model: nn.Module | None = None) -> Optimizer:

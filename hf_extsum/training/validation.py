@@ -8,9 +8,12 @@ import numpy as np
 from datasets import Dataset
 
 from ..evaluation import baselines
-from ..evaluation.protocol import System, headline_scores, measure_of, references_of, run_system
+from ..evaluation.protocol import System, headline_scores, measure_of, model_system, references_of, run_system
 from ..markdown import markdown_table, percent
+from ..models.base import ExtractiveModel
+from ..models.lengths import usual_sentences
 from ..rouge.scores import METRICS
+from .adaptation import length_samples
 
 Record = dict[str, Any]
 
@@ -33,12 +36,24 @@ def set_aside(rows: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:
     return rows.select(np.setdiff1d(np.arange(len(rows)), chosen)), rows.select(sorted(chosen))
 
 
-def lead_system(sentences: int) -> System:
+def compare(after: ExtractiveModel, before: ExtractiveModel | None, sets: list[Dataset]) -> dict[str, list[Record]]:
+    """For each set, the scores of the model after and before training, and of as many first sentences as suit it."""
+    systems = {name: model_system(model) for name, model in (("After", after), ("Before", before)) if model is not None}
+    results = {}
+    for number, rows in enumerate(sets, 1):
+        if samples := length_samples([rows]):
+            count = usual_sentences(samples)
+            name = f"Validation {number}" if len(sets) > 1 else "Validation"
+            results[name] = _score(systems | {f"Lead-{count}": _lead(count)}, rows)
+    return results
+
+
+def _lead(sentences: int) -> System:
     lead = baselines.as_system(baselines.lead)
     return lambda rows, **budget: lead(rows, **(budget or {"num_sentences": sentences}))
 
 
-def score_systems(systems: Mapping[str, System], data: Dataset) -> list[Record]:
+def _score(systems: Mapping[str, System], data: Dataset) -> list[Record]:
     """One record a system, with ROUGE by the rows' own measure; none if no row can be scored."""
     rows = [row for row in data.with_format(None) if references_of(row) and any(row["documents"])]
     records = []
