@@ -135,6 +135,13 @@ def test_refusals_name_their_cause(tmp_path, monkeypatch):
             read_document(path)
 
 
+@pytest.mark.parametrize("kind", ["html", "md"])
+@pytest.mark.parametrize("control", ["\v", "&#12;", "\x1b"])
+def test_a_control_character_in_markup_is_a_space(tmp_path, kind, control):
+    (path := tmp_path / f"a.{kind}").write_text(f"<div><p>{PARAGRAPHS[0]}<b hidden></b>{control}It was so.</p></div>")
+    assert read_document(path).text == f"{PARAGRAPHS[0]} It was so."
+
+
 @settings(max_examples=60)
 @given(st.sampled_from(["pdf", "docx", "html", "md"]), st.data())
 def test_a_corrupted_file_is_read_or_refused(tmp_path_factory, kind, data):
@@ -149,7 +156,7 @@ def test_a_corrupted_file_is_read_or_refused(tmp_path_factory, kind, data):
     try:
         assert isinstance(read_document(path).text, str)
     except ValueError as error:
-        assert str(error).startswith(f"{path}: it ")
+        assert str(error).startswith((f"{path}: it ", f"{path}: .rtf "))
 
 
 def test_a_missing_extra_gives_the_install_command(refusal, monkeypatch, tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 from lxml import etree, html
 
 from .encoding import decode
+from .markup import parse_html
 from .prose import Block, Document, assemble, is_sentence, tidy
 
 with warnings.catch_warnings(action="ignore"):  # it warns that its downloader, which is not used, lacks SOCKS
@@ -26,9 +27,8 @@ _BLOCKS = {"body", "div", "p", "head", "list", "item", "quote", "table", "row", 
 
 
 def read(data: bytes) -> Document:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        tree = html.document_fromstring(decode(data).encode(), parser)
+        tree = parse_html(decode(data))
     except etree.ParserError:  # it has no elements
         return Document("")
     title = _title(tree)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from lxml import etree, html
+from lxml import etree
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 
 from .encoding import decode
+from .markup import parse_html
 from .prose import Block, Document, assemble, is_sentence
 
 _PARSER = MarkdownIt().enable(["table", "strikethrough"]).use(admon_plugin)
@@ -61,7 +62,7 @@ def _text(inline: Token) -> str:
 
 def _without_tags(markup: str) -> str:
     """The Markdown inside a block of HTML."""
-    tree = html.document_fromstring(f"<html><body>{markup}</body></html>")
+    tree = parse_html(f"<html><body>{markup}</body></html>")
     etree.strip_elements(tree, "script", "style", "pre", "table", "nav", "figcaption", with_tail=False)
     for element in tree.iter(*_HTML_BLOCKS):
         element.text, element.tail = f"\n\n{element.text or ''}", f"\n\n{element.tail or ''}"
