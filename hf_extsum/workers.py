@@ -14,6 +14,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -28,6 +29,8 @@ Outcome = TypeVar("Outcome")
 _MOST_BY_DEFAULT = 8
 # The work, in characters, that repays one process.
 _WORK_FOR_A_PROCESS = 200_000
+# Below this, waking torch's threads costs more than they save.
+_WORK_FOR_THREADS = 12_000
 
 _function: Callable[[Any], Any]  # set in a forked process only
 
@@ -56,6 +59,9 @@ def map_jobs(
     workers = min(most_workers, len(ahead), sum(sizes) // _WORK_FOR_A_PROCESS, MAX_CHARACTERS // max(*sizes, 1))
     jobs = chain(iter(ahead), jobs)
     del ahead
+    if sum(sizes) < _WORK_FOR_THREADS:
+        yield from map(partial(_on_one_thread, function), jobs)
+        return
     if workers < 2 or (pool := _fork(function, workers - 1)) is None:
         yield from map(function, jobs)
         return

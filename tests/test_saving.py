@@ -97,6 +97,7 @@ def test_shipped_folders(name):
         "model.safetensors",
         "processor_config.json",
         "load_hf_extsum.py",
+        "provenance.json",
         "results.json",
     }
     assert sum(files.values()) < 8_000_000

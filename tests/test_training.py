@@ -74,6 +74,7 @@ def test_frozen_embeddings_stay_gloves(data_file, glove_file, tmp_path, command)
 def test_a_model_is_not_overwritten_unasked(data_file, tmp_path, command, refusal):
     tiny_model("neusum").save_pretrained(tmp_path / "start")
     flags = ["train", "--model", tmp_path / "start", "--data", data_file, "--output-dir", tmp_path / "out"]
+    flags += ["--per-device-train-batch-size", 64]  # one step an epoch
     assert "no checkpoint" in refusal(*flags, "--resume")
     assert command(*flags, "--num-train-epochs", 3)[0] == 0
     weights = (tmp_path / "out" / "model.safetensors").read_bytes()

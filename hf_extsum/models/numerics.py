@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -86,9 +85,8 @@ def join(blocks: Iterator[Tensor], rows: int, out: Tensor | None = None) -> Tens
     first = next(blocks)
     if torch.is_grad_enabled() or not first.is_cpu or len(first) == rows:
         return torch.cat([first, *blocks])
-    if out is None:  # numpy asks Linux for huge pages, which are several times quicker to come by than torch's
-        memory = torch.from_numpy(np.empty((rows, first[0].nbytes), dtype=np.uint8))
-        out = memory.view(first.dtype).view(rows, *first.shape[1:])
+    if out is None:
+        out = first.new_empty(rows, *first.shape[1:])
     start = 0
     for block in chain([first], blocks):
         out[start : start + len(block)] = block

@@ -1,5 +1,6 @@
 """One `Trainer` for every model."""
 
+import atexit
 import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -73,6 +74,8 @@ class ExtractiveTrainer(PublishingTrainer):
         super().__init__(model, args, train_dataset=examples, eval_dataset=eval_dataset, **kwargs)
         model.config.__dict__.pop("use_cache", None)  # the Trainer adds it, for models that generate
         self._eval_rows: list[Dataset] = []
+        if self.args.world_size > 1:  # a process that ends with the group's threads running sometimes aborts
+            atexit.register(self.accelerator.state.destroy_process_group)
 
     def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> TrainOutput:
         resume = resume_from_checkpoint or self.args.resume_from_checkpoint
