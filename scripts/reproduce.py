@@ -8,7 +8,7 @@ Stop it at any time: the same command goes on where it was. After a change to th
 from collections.abc import Callable
 from pathlib import Path
 
-from experiments import comparison, coversum_tables, neusum_tables, srsum_tables
+from experiments import comparison, coversum_tables, fine_tuning, neusum_tables, srsum_tables
 from experiments.command import run_parts
 from experiments.corpora import Corpora
 from experiments.coversum_training import second_stage
@@ -22,6 +22,7 @@ PARTS: dict[str, Callable[[Corpora, Path, Output], object]] = {
     "srsum": lambda data, work, output: srsum_tables.report(Folds(data, work), output),
     "neusum": neusum_tables.report,
     "coversum": coversum_tables.report,
+    "fine-tuning": fine_tuning.report,
     "comparison": comparison.report,
 }
 

@@ -50,8 +50,8 @@ def build_page(service: Service) -> gr.Blocks:
                 held, listed = gr.JSON([], visible=False), gr.HTML(elem_id="files", elem_classes="extsum")
                 query = gr.Textbox(label="Query", max_lines=3, placeholder="Optional: a question to focus on")
                 with gr.Row():
-                    model = gr.Dropdown(list(service.pipelines), label="Model", min_width=205, filterable=False)
-                    unit = gr.Dropdown(list(_USUAL_AMOUNTS), label="Length", min_width=135, filterable=False)
+                    model = gr.Dropdown(list(service.pipelines), label="Model", min_width=200, filterable=False)
+                    unit = gr.Dropdown(list(_USUAL_AMOUNTS), label="Length", min_width=160, filterable=False)
                     amount = gr.Number(label="How many", min_width=80, visible=False)
                 with gr.Accordion("Title and reference summary", open=False):
                     title = gr.Textbox(label="Title", max_lines=2)

@@ -9,7 +9,7 @@ from experiments.output import Output
 
 from hf_extsum.hub.shipped import shipped_names
 
-from .timing import fresh, load, peak_megabytes, raw_articles, seconds
+from .timing import load, medians, peak_megabytes, raw_articles, seconds
 
 _SMALL, _LARGE = 300_000, 3_000_000
 _CASES: dict[str, tuple[bool, dict[str, Any]]] = {
@@ -22,21 +22,24 @@ _CASES: dict[str, tuple[bool, dict[str, Any]]] = {
 
 def report(data: Corpora, work: Path, output: Output) -> None:
     text = "\n\n".join(raw_articles(data, 3_600))
-    rows = [[name, *fresh(_time_books, name, text)] for name in (*shipped_names(), "lede")]
+    rows = []
+    for name, found in medians({name: partial(_time_books, name, text) for name in (*shipped_names(), "lede")}).items():
+        cells = (
+            f"{small:.2f} / {large:.2f} ({large / small:.1f} x)" for small, large in map(found.__getitem__, _CASES)
+        )
+        rows.append([name, *cells, "" if name == "lede" else f"{found['memory']:,.0f}"])
     output.table("speed-books", ["Seconds for 0.3 / 3 MB", *_CASES, "Peak MB"], rows)
 
 
-def _time_books(name: str, text: str) -> list[str]:
+def _time_books(name: str, text: str) -> dict[str, Any]:
     summarize = _lede if name == "lede" else load(name)
     summarize(text[-_SMALL:], max_words=250)
-    cells, start = [], 0
-    for has_breaks, budget in _CASES.values():
-        times = []
+    times, start = {case: list[float]() for case in _CASES}, 0
+    for case, (has_breaks, budget) in _CASES.items():
         for size in (_SMALL, _LARGE):
             book = text[start : (start := start + size)]
-            times.append(seconds(partial(summarize, **budget), book if has_breaks else " ".join(book.split())))
-        cells.append(f"{times[0]:.2f} / {times[1]:.2f} ({times[1] / times[0]:.1f} x)")
-    return [*cells, "" if name == "lede" else f"{peak_megabytes():,}"]
+            times[case].append(seconds(partial(summarize, **budget), book if has_breaks else " ".join(book.split())))
+    return {**times, "memory": peak_megabytes()}
 
 
 def _lede(text: str, max_words: int | None = None, ratio: float = 0) -> str:

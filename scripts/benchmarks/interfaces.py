@@ -14,7 +14,7 @@ from experiments.output import Output
 
 from hf_extsum.hub.shipped import shipped_names
 
-from .timing import deal, fresh, load, peak_megabytes, raw_articles, seconds
+from .timing import deal, load, medians, peak_megabytes, raw_articles, seconds
 
 _SHORT_CHARACTERS = 400
 _CLUSTERS = 6
@@ -39,8 +39,8 @@ def report(data: Corpora, work: Path, output: Output) -> None:
     middle = clusters[(len(clusters) - _CLUSTERS) // 2 :][:_CLUSTERS]
     texts = Texts(warm_up, listed, generated, mapped, single, short, middle)
 
-    found = {name: fresh(_time_peer, name, texts) for name in (LEXRANK, *PEERS)}
-    found |= {name: fresh(_time_model, name, texts) for name in shipped_names()}
+    jobs = {name: partial(_time_peer, name, texts) for name in (LEXRANK, *PEERS)}
+    found = medians(jobs | {name: partial(_time_model, name, texts) for name in shipped_names()})
     columns = ["List", "Generator", "Dataset.map", "One a call"]
     reference = found[LEXRANK]["One a call"]
     output.table(
@@ -49,10 +49,10 @@ def report(data: Corpora, work: Path, output: Output) -> None:
         [
             [
                 name,
-                str(own["cores"]),
+                f"{own['cores']:.0f}",
                 *(f"{own[how]:,.0f} ({own[how] / reference:.1f})" if how in own else "" for how in columns),
                 " / ".join(f"{1000 * value:.1f}" for value in own["latency"]),
-                f"{own['memory']:,}" if "memory" in own else "",
+                f"{own['memory']:,.0f}" if "memory" in own else "",
             ]
             for name, own in found.items()
         ],

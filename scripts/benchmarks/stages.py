@@ -1,5 +1,6 @@
 """Where one core's time goes, and how near the networks come to its matrix rate."""
 
+import gc
 import time
 from itertools import pairwise
 from pathlib import Path
@@ -36,6 +37,7 @@ def _time_stages(name: str, texts: list[str]) -> list[str]:
     size = round(model.batch_characters / np.mean(list(map(len, texts))))
     batches = [texts[start : start + size] for start in range(0, len(texts) - size + 1, size)]
     times = []
+    gc.disable()  # as the pipeline does during a batch
     for batch in batches:
         clock = [time.perf_counter()]
         sources = list(map(parse_input, batch))

@@ -7,11 +7,12 @@ import re
 import subprocess
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from experiments.corpora import Corpora
 from transformers import logging, pipeline
 
@@ -19,11 +20,21 @@ import hf_extsum
 
 Value = TypeVar("Value")
 
+_ROUNDS = 3
+
 
 def fresh(function: Callable[..., Value], *arguments: Any) -> Value:
     """Calls a function in a new interpreter, so that every system can be given the same unseen texts."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def medians(jobs: Mapping[str, Callable[[], dict[str, Any]]]) -> dict[str, dict[str, Any]]:
+    """Each job's figures, as the median of several new processes. The jobs take turns, to share any slow spell."""
+    rounds = [{name: fresh(job) for name, job in jobs.items()} for _ in range(_ROUNDS)]
+    return {
+        name: {key: np.median([found[name][key] for found in rounds], 0) for key in rounds[0][name]} for name in jobs
+    }
 
 
 def seconds(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> float:

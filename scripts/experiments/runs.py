@@ -49,7 +49,9 @@ def train(
         }
         args = ExtractiveTrainingArguments(str(folder), **(defaults | arguments))
         with redirect_stdout(sys.stderr):
-            trainer = ExtractiveTrainer(model, args, train_dataset=sets, eval_dataset=validation and _datasets(validation))
+            trainer = ExtractiveTrainer(
+                model, args, train_dataset=sets, eval_dataset=validation and _datasets(validation)
+            )
             trainer.train(get_last_checkpoint(folder))
         trainer.save_model()
         trainer.save_state()
