@@ -20,7 +20,7 @@ from .pipeline import TASK, ExtractiveSummarizationPipeline
 from .readers import read_document
 from .rouge.scores import compute_rouge
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # These import `datasets`, `evaluate` or `Trainer`, which summarizing does not need.
 _LAZY = {
