@@ -2,6 +2,7 @@
 
 import atexit
 import copy
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -34,6 +35,8 @@ from .publishing import PublishingTrainer
 from .validation import compare, format_comparison
 
 Data: TypeAlias = Dataset | list[Dataset] | list[Row]
+
+_SECONDS_FOR_THREADS = 0.2
 
 
 class ExtractiveTrainer(PublishingTrainer):
@@ -74,8 +77,10 @@ class ExtractiveTrainer(PublishingTrainer):
         super().__init__(model, args, train_dataset=examples, eval_dataset=eval_dataset, **kwargs)
         model.config.__dict__.pop("use_cache", None)  # the Trainer adds it, for models that generate
         self._eval_rows: list[Dataset] = []
-        if self.args.world_size > 1:  # a process that ends with the group's threads running sometimes aborts
-            atexit.register(self.accelerator.state.destroy_process_group)
+        if self.args.world_size > 1:
+            # Gloo's threads need the GIL to free their last message, and abort the process if Python has ended.
+            # They cannot be joined while the wrapped model holds their group.
+            atexit.register(time.sleep, _SECONDS_FOR_THREADS)
 
     def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> TrainOutput:
         resume = resume_from_checkpoint or self.args.resume_from_checkpoint
