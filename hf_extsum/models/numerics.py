@@ -83,7 +83,7 @@ def by_blocks(
 def join(blocks: Iterator[Tensor], rows: int, out: Tensor | None = None) -> Tensor:
     """`torch.cat` for blocks of `rows` rows in all. Inference holds one block at a time."""
     first = next(blocks)
-    if torch.is_grad_enabled() or not first.is_cpu or len(first) == rows:
+    if torch.is_grad_enabled() or len(first) == rows:
         return torch.cat([first, *blocks])
     if out is None:
         out = first.new_empty(rows, *first.shape[1:])

@@ -54,10 +54,10 @@ def _lead(sentences: int) -> System:
 
 
 def _score(systems: Mapping[str, System], data: Dataset) -> list[Record]:
-    """One record a system, with ROUGE by the rows' own measure; none if no row can be scored."""
+    """One record a system, with ROUGE by the rows' own measure."""
     rows = [row for row in data.with_format(None) if references_of(row) and any(row["documents"])]
     records = []
-    for name, system in systems.items() if rows else ():
+    for name, system in systems.items():
         pairs, measure = list(run_system(system, rows, {})), measure_of(rows[0])
         means = np.mean([headline_scores(*pair) for pair in pairs], 0).tolist()
         words = float(np.mean([len(result["summary_text"].split()) for _, result in pairs]))

@@ -2,18 +2,17 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
-from timeit import timeit
 
 from experiments.corpora import Corpora
 from experiments.output import Output
 
 from hf_extsum.hub.shipped import DEFAULT
 
-from .timing import deal, load, raw_articles, seconds
+from .timing import deal, load, one_by_one, raw_articles, seconds
 
 _CLIENTS, _REQUESTS = 8, 200
 _HUNDRED_PAGES = 300_000
@@ -31,16 +30,7 @@ def report(data: Corpora, work: Path, output: Output) -> None:
             url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
             clients = [Client(url, verbose=False, analytics_enabled=False) for _ in range(_CLIENTS)]
             calls = [partial(client.predict, api_name="/summarize") for client in clients]
-            rows = [
-                [
-                    name,
-                    *(
-                        f"{1000 * median(timeit(partial(call, t), number=1) for t in texts):.0f}"
-                        for call in (summarize, calls[0])
-                    ),
-                ]
-                for name, texts in cases.items()
-            ]
+            rows = [[name, _median_ms(summarize, texts), _median_ms(calls[0], texts)] for name, texts in cases.items()]
             with ThreadPoolExecutor(_CLIENTS) as pool:
                 hands = [map(call, crowd[number::_CLIENTS]) for number, call in enumerate(calls)]
                 taken = seconds(lambda: list(pool.map(list, hands)))
@@ -48,3 +38,8 @@ def report(data: Corpora, work: Path, output: Output) -> None:
             server.terminate()
     rows.append([f"{_CLIENTS} clients at once, articles a second", "", f"{_REQUESTS / taken:.0f}"])
     output.table("speed-demo", ["CoverSum", "Pipeline", "Demo"], rows)
+
+
+def _median_ms(call: Callable[[str], object], texts: list[str]) -> str:
+    _, (median, _) = one_by_one(call, texts)
+    return f"{1000 * median:.0f}"

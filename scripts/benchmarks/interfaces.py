@@ -1,20 +1,17 @@
 """Articles, short texts and clusters through each Python interface, beside the peers."""
 
-import time
-from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import datasets
-import numpy as np
 import torch
 from experiments.corpora import Corpora
 from experiments.output import Output
 
 from hf_extsum.hub.shipped import shipped_names
 
-from .timing import deal, load, medians, peak_megabytes, raw_articles, seconds
+from .timing import deal, load, medians, one_by_one, peak_megabytes, raw_articles, seconds
 
 _SHORT_CHARACTERS = 400
 _CLUSTERS = 6
@@ -72,29 +69,15 @@ def report(data: Corpora, work: Path, output: Output) -> None:
     )
 
 
-def _one_by_one(call: Callable[[Any], Any], inputs: Iterable[Any]) -> tuple[float, np.ndarray]:
-    """Calls a second, and the median and 95th percentile of a call's seconds."""
-    clock: list[float] = []
-
-    def run() -> None:
-        clock.append(time.perf_counter())
-        for value in inputs:
-            call(value)
-            clock.append(time.perf_counter())
-
-    total = seconds(run)
-    return (len(clock) - 1) / total, np.percentile(np.diff(clock), [50, 95])
-
-
 def _time_peer(name: str, texts: Texts) -> dict[str, Any]:
     from peers import LEXRANK, PEERS, STOCK_LEXRANK
 
     peer = {LEXRANK: STOCK_LEXRANK, **PEERS}[name]
-    _one_by_one(lambda text: peer(text, 75), texts.warm_up)
+    one_by_one(lambda text: peer(text, 75), texts.warm_up)
     found: dict[str, Any] = {"cores": 1}
-    found["One a call"], found["latency"] = _one_by_one(lambda text: peer(text, 75), texts.single)
-    found["short"], _ = _one_by_one(lambda text: peer(text, 25), texts.short[:300])
-    found["clusters"], _ = _one_by_one(lambda documents: peer("\n\n".join(documents), 250), texts.clusters)
+    found["One a call"], found["latency"] = one_by_one(lambda text: peer(text, 75), texts.single)
+    found["short"], _ = one_by_one(lambda text: peer(text, 25), texts.short[:300])
+    found["clusters"], _ = one_by_one(lambda documents: peer("\n\n".join(documents), 250), texts.clusters)
     return found
 
 
@@ -111,9 +94,9 @@ def _time_model(name: str, texts: Texts) -> dict[str, Any]:
     found["Generator"] = len(texts.generated) / seconds(list, summarize(iter(texts.generated)))
     table = datasets.Dataset.from_dict({"text": texts.mapped})
     found["Dataset.map"] = len(table) / seconds(table.map, add_summaries, batched=True)
-    found["One a call"], found["latency"] = _one_by_one(summarize, texts.single)
-    found["short"], _ = _one_by_one(summarize, texts.short[:300])
+    found["One a call"], found["latency"] = one_by_one(summarize, texts.single)
+    found["short"], _ = one_by_one(summarize, texts.short[:300])
     found["short list"] = len(texts.short[300:]) / seconds(summarize, texts.short[300:])
     clusters = [{"documents": documents} for documents in texts.clusters]
-    found["clusters"], _ = _one_by_one(partial(summarize, max_words=250), clusters)
+    found["clusters"], _ = one_by_one(partial(summarize, max_words=250), clusters)
     return found | {"memory": peak_megabytes()}

@@ -7,7 +7,7 @@ import re
 import subprocess
 import time
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,6 +42,20 @@ def seconds(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> f
     start = time.perf_counter()
     function(*arguments, **keywords)
     return time.perf_counter() - start
+
+
+def one_by_one(call: Callable[[Any], Any], inputs: Iterable[Any]) -> tuple[float, np.ndarray]:
+    """Calls a second, and the median and 95th percentile of a call's seconds."""
+    clock: list[float] = []
+
+    def run() -> None:
+        clock.append(time.perf_counter())
+        for value in inputs:
+            call(value)
+            clock.append(time.perf_counter())
+
+    total = seconds(run)
+    return (len(clock) - 1) / total, np.percentile(np.diff(clock), [50, 95])
 
 
 def peak_megabytes(process: int | str = "self") -> int:
