@@ -1,7 +1,7 @@
 """The base of every model: what training asks of it, and summarizing through the shared selection."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
@@ -18,7 +18,7 @@ from ..selection.results import Result
 from ..summarizer import Summarizer
 from ..text.source import Limits, Source
 from ..text.vocabulary import Vocabulary
-from .batch import Example, array
+from .batch import Example, TensorBatch, array
 from .lengths import LengthSample, usual_sentences
 from .processing import ExtractiveInputs
 from .saving import StoredModel
@@ -67,6 +67,15 @@ class ExtractiveModel(StoredModel):
     def training_targets(self) -> Targets:
         """`targets`, and whatever keeps training from undoing what the model knows now."""
         return self.targets()
+
+    def diagnose(self, **inputs: Tensor) -> dict[str, float]:
+        """Named signs of a collapsed network, on what `forward` takes. The trainer logs them with the loss."""
+        with self.evaluating():
+            return {name: float(value) for name, value in self._diagnose(TensorBatch.of(inputs), inputs).items()}
+
+    def _diagnose(self, batch: TensorBatch, inputs: Mapping[str, Tensor]) -> Mapping[str, Tensor | float]:
+        """Runs without dropout or gradients. It leaves out a sign that the batch cannot show."""
+        return {}
 
     def learn_length(self, samples: list[LengthSample]) -> None:
         """Makes its summaries, where no budget is given, as long as the samples' references."""

@@ -26,6 +26,11 @@ def tanh(x: Tensor) -> Tensor:
     return (share.mul(2) if share.requires_grad else share.mul_(2)).sub_(1)
 
 
+def saturation(activations: Tensor) -> Tensor:
+    """The share of a tanh's outputs beyond 0.95 either way, where its slope is under a tenth."""
+    return (activations.abs() > 0.95).float().mean()
+
+
 def distinct_ids(ids: Tensor) -> tuple[Tensor, Tensor]:
     """`ids.unique(return_inverse=True)` without its sort."""
     present = ids.bincount() > 0

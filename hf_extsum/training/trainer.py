@@ -29,6 +29,7 @@ from ..rouge.scores import METRICS
 from ..selection.results import Result
 from .adaptation import check_rows, fine_tuning_recipe, learn_words, length_samples, restore
 from .arguments import ExtractiveTrainingArguments, refuse_unsupported
+from .diagnostics import DiagnosingTrainer
 from .examples import prepare_examples
 from .output_dir import OutputFolder, record_of
 from .publishing import PublishingTrainer
@@ -39,7 +40,7 @@ Data: TypeAlias = Dataset | list[Dataset] | list[Row]
 _SECONDS_FOR_THREADS = 0.2
 
 
-class ExtractiveTrainer(PublishingTrainer):
+class ExtractiveTrainer(DiagnosingTrainer, PublishingTrainer):
     """Trains on the loaders' rows: it prepares the model's targets itself, and validates by ROUGE.
 
     `train_dataset` and `eval_dataset` each take one `Dataset` or a list of them. Validation reports `rouge1`,

@@ -1,6 +1,6 @@
 """NeuSum: Zhou et al. 2018, "Neural Document Summarization by Jointly Learning to Score and Select Sentences"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from ...text.source import Source
 from ...text.vocabulary import UNKNOWN
 from ..base import ExtractiveModel, ExtractiveOutput, Targets, mean_loss
 from ..batch import IGNORED, TensorBatch, array, segment_sum, starts, to_tensors
-from ..numerics import distinct_ids, tanh
+from ..numerics import distinct_ids, saturation, tanh
 from ..recurrent import BiGRU
 from .configuration_neusum import NeuSumConfig
 from .targets import OracleTargets
@@ -129,6 +129,10 @@ class NeuSumModel(ExtractiveModel):
         )
         first, second = (target, model) if self.config.kl_direction == "target_model" else (model, target)
         return (first.exp() * (first - second)).sum(1)
+
+    def _diagnose(self, batch: TensorBatch, inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        _, keys, state = self.encode(batch)
+        return {"saturation": saturation(tanh(self.state_projection(state)[batch.sentence_inputs] + keys))}
 
     def _gains(self, sources: list[Source], options: Options) -> Iterator[Gains]:
         batch = encode(self.vocabulary, sources)
