@@ -1,4 +1,4 @@
-"""The tables of docs/answers.md: the default model on questions, beside BM25 and a cross-encoder."""
+"""The tables of docs/answer-network.md: the default model on questions, beside BM25 and a cross-encoder."""
 
 import hashlib
 import json
