@@ -1,7 +1,10 @@
 """Optional dependencies."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
 
 
 class MissingExtraError(ImportError):
@@ -14,5 +17,15 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        install = f'pip install "hf-extsum[{extra}]"'
-        raise MissingExtraError(f"{purpose} needs {error.name}, from the {extra} extra: {install}") from None
+        library = (error.name or "a library").partition(".")[0]
+        raise MissingExtraError(f"{purpose} needs {library}, from the {extra} extra: {_install(extra)}") from None
+
+
+def _install(extra: str) -> str:
+    """The package is not on PyPI, so its name means it only to the interpreter that has it installed."""
+    from importlib.metadata import distributions  # slow to import
+
+    project = "hf-extsum" if any(distributions(name="hf-extsum")) else Path(__file__).parent.parent
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    wanted = f'"{project}[{extra}]"'
+    return f"{python} -m pip install {wanted}" if find_spec("pip") else f"uv pip install {wanted} --python {python}"

@@ -60,7 +60,8 @@ def card_parts(provenance: Provenance, config: Any, location: str | None) -> tup
         "about": f"An extractive summarizer{scope}: text in, its own best sentences out, on a CPU. "
         f"{method.name} {method.summary}{', with or without a query' if config.use_query else ''}."
         + (f" This one is fine-tuned from {literal(base)}." if base else ""),
-        "needs": "## Usage\n\nIt needs the `hf-extsum` package.",
+        "needs": "## Usage\n\nIt needs the `hf-extsum` package, which is not on PyPI: "
+        "install it from the project's repository, or from a wheel built there.",
         "usage": usage,
         "results heading": "## Results",
         "results": _results(provenance),
