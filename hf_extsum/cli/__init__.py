@@ -13,9 +13,9 @@ from ..extras import MissingExtraError
 from .common import Parser, print_error, print_message
 
 _COMMANDS = {
-    "summarize": "summarize files, folders, standard input or a corpus",
+    "summarize": "summarize files, folders or a corpus, or answer a question from them",
     "train": "train a new model, or fine-tune one",
-    "evaluate": "score models and baselines by ROUGE",
+    "evaluate": "score models beside baselines, on summaries or on questions",
     "push": "publish a model, or the demo, on the Hub",
     "mcp": "serve summaries and answers to an agent, over MCP",
     "demo": "try the models in a browser",
@@ -26,14 +26,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command. A user's mistake is one line on standard error and a non-zero status."""
     parser = Parser(
         prog="hf-extsum",
-        description="Extractive summarization.",
+        description="Picks the sentences that sum up a text, or that answer a question about it.",
         epilog="commands:\n" + "\n".join(f"  {name:<11}{purpose}" for name, purpose in _COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="`hf-extsum COMMAND --help` says more")
     arguments = list(sys.argv[1:] if argv is None else argv)
-    command = parser.parse_args(arguments[:1]).command
+    command = parser.parse_args(arguments[:1] or ["--help"]).command
 
     try:
         with warnings.catch_warnings():

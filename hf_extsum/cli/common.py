@@ -2,11 +2,12 @@
 
 import argparse
 import os
+import re
 import sys
 from typing import Any, NoReturn
 
 from ..display.terminal import inert
-from ..selection.options import BUDGETS
+from ..selection.options import BUDGETS, Options
 
 MODEL_HELP = "a shipped model's name, a folder or a Hub id"
 DATA_HELP = (
@@ -47,6 +48,18 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
 
 def budget_of(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in (*BUDGETS, "token_counter") if getattr(args, name) is not None}
+
+
+def check_options(parser: argparse.ArgumentParser, options: dict[str, Any]) -> None:
+    """Fails before any work is done, and names an option by the flag that was typed."""
+    try:
+        Options.from_keywords(options)
+    except ValueError as error:
+        flags = {action.dest: action.option_strings[0] for action in parser._actions if action.option_strings}
+        names = "|".join(Options.__dataclass_fields__)
+        raise ValueError(
+            re.sub(rf"\b({names})\b(?=[ :])", lambda name: flags.get(name[0], name[0]), str(error))
+        ) from None
 
 
 def add_device(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,6 @@ from ..evaluation.report import evaluate_systems
 from ..evaluation.tables import format_report
 from ..hub.shipped import DEFAULT
 from ..loading import load_summarizer
-from ..selection.options import Options
 from .common import (
     DATA_HELP,
     MODEL_HELP,
@@ -21,6 +20,7 @@ from .common import (
     add_columns,
     add_device,
     budget_of,
+    check_options,
     columns_of,
 )
 
@@ -43,7 +43,7 @@ def run(argv: list[str]) -> None:
     add_device(parser)
     add_columns(parser)
     args = parser.parse_args(argv)
-    Options.from_keywords(budget := budget_of(args))
+    check_options(parser, budget := budget_of(args))
 
     summarizers = {name: load_summarizer(name, args.device, args.reranker) for name in args.model or [DEFAULT]}
     models = {name: model_system(own.model) for name, own in summarizers.items()}

@@ -53,7 +53,8 @@ def run_files(args: argparse.Namespace, options: dict[str, Any]) -> int:
             warnings.warn(f"{label} holds no text.", stacklevel=1)
         elif "relevance" in result and (result["relevance"] < _LIKELY or not result["sentences"]):
             shown = " These are the nearest sentences." * bool(result["sentences"])
-            print_message("note", f"Nothing in {label} seems to answer the question.{shown}")
+            place = f"these {len(group):,} files" if len(group) > 1 else label
+            print_message("note", f"Nothing in {place} seems to answer the question.{shown}")
         if args.html:
             titles = [own.title or (name if args.together else None) for name, own in group.items()]
             sections.append(report.section(number, label, [own.text for own in group.values()], titles, result))

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ..hub.shipped import DEFAULT
 from ..readers.formats import FORMATS
-from ..selection.options import Options
-from .common import DATA_HELP, MODEL_HELP, Parser, add_budget, add_columns, add_device, budget_of
+from .common import DATA_HELP, MODEL_HELP, Parser, add_budget, add_columns, add_device, budget_of, check_options
 from .files import run_files
 
 
@@ -15,7 +14,7 @@ def run(argv: list[str]) -> int:
     files = f"{FORMATS} files, folders of them, or web addresses; - or none is standard input"
     parser.add_argument("files", nargs="*", metavar="FILE", help=files)
     parser.add_argument("--model", default=DEFAULT, metavar="M", help=f"{MODEL_HELP} (default: %(default)s)")
-    parser.add_argument("--query", metavar="Q", help="a question to focus on, for a model that can use one")
+    parser.add_argument("--query", metavar="Q", help="a question to answer, or a topic to focus on")
     parser.add_argument("--min-relevance", type=float, metavar="P", help="only sentences with this chance of answering")
     parser.add_argument("--ranked", action="store_true", help="the documents are in a retriever's order, best first")
     parser.add_argument("--reranker", metavar="R", help="a Hub cross-encoder that rescores the best answers")
@@ -35,7 +34,7 @@ def run(argv: list[str]) -> int:
     add_columns(corpus, ("text", "title", "query", "id"))
     args = parser.parse_intermixed_args(argv)
     options = {**budget_of(args), "min_relevance": args.min_relevance, "ranked": args.ranked, "explain": args.explain}
-    Options.from_keywords(options)
+    check_options(parser, options)
     options |= {"query": args.query, "language": args.language}
 
     if args.corpus or args.output:
@@ -50,4 +49,6 @@ def run(argv: list[str]) -> int:
         parser.error("give a file, or - for standard input")
     if args.explain and not args.json:
         parser.error("--explain needs --json")
+    if args.min_relevance is not None and args.query is None:
+        parser.error("--min-relevance needs --query")
     return run_files(args, options)
