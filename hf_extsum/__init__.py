@@ -6,7 +6,7 @@ from typing import Any
 from .registration import TASK as TASK
 from .registration import register_when_imported
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each is loaded on first use: torch and transformers take seconds to import, and summarizing needs neither.
 _MODULES = {
