@@ -4,13 +4,11 @@ import json
 import os
 import re
 import runpy
-import threading
 import time
 from pathlib import Path
 
 import pytest
 from helpers import ARTICLE, ARTICLE_FILE, ROOT, corpus, python, tiny_model
-from hub_server import TOKEN, Hub
 from huggingface_hub import ModelCard
 from test_pipeline import chosen, load
 from transformers import AutoModel, pipeline
@@ -28,22 +26,6 @@ FILES = {
     "processor_config.json",
     "provenance.json",
 }
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    with Hub() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        for name, value in {"ENDPOINT": server.url, "HF_HUB_OFFLINE": False, "HF_HUB_DISABLE_XET": True}.items():
-            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
-        template = f"{server.url}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
-        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
-        # These two clients took their address when they were made.
-        monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", server.url)
-        monkeypatch.setattr("transformers.utils.hub._hf_api", None)
-        monkeypatch.setenv("HF_TOKEN", TOKEN)
-        yield server
-        server.shutdown()
 
 
 def test_every_model_loads_by_id_in_a_new_process(hub, command, tmp_path):
