@@ -19,7 +19,7 @@ from .text.source import Input
 
 
 class ExtractiveSummarizationPipeline(Pipeline):
-    """Text in, its best sentences out. `docs/summarizing.md` lists the inputs, options and results."""
+    """Text in, its best sentences out. `docs/api.md` lists the inputs, options and results."""
 
     # The model brings its processor.
     _load_processor = _load_tokenizer = _load_feature_extractor = False

@@ -42,7 +42,7 @@ class Scorer(Protocol):
 
 
 class Summarizer:
-    """Text in, its best sentences out. `docs/summarizing.md` lists the inputs, options and results."""
+    """Text in, its best sentences out. `docs/api.md` lists the inputs, options and results."""
 
     def __init__(self, model: Scorer, reranker: Reranker | None = None, **options: Any) -> None:
         self.model, self.reranker, self.defaults = model, reranker, options
