@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..display import report
+from ..display.answers import seems_unanswered
 from ..display.terminal import inert
 from ..extras import MissingExtraError
 from ..loading import load_summarizer
@@ -24,8 +25,6 @@ from .common import default_workers, describe_error, print_error, print_message
 from .fetch import fetch_document, is_address, without_secrets
 
 Named = dict[str, Document]
-
-_LIKELY = 0.25
 
 
 def run_files(args: argparse.Namespace, options: dict[str, Any]) -> int:
@@ -51,13 +50,12 @@ def run_files(args: argparse.Namespace, options: dict[str, Any]) -> int:
             continue
         if "language" not in result:
             warnings.warn(f"{label} holds no text.", stacklevel=1)
-        elif "relevance" in result and (result["relevance"] < _LIKELY or not result["sentences"]):
+        elif seems_unanswered(result):
             shown = " These are the nearest sentences." * bool(result["sentences"])
             place = f"these {len(group):,} files" if len(group) > 1 else label
             print_message("note", f"Nothing in {place} seems to answer the question.{shown}")
         if args.html:
-            titles = [own.title or (name if args.together else None) for name, own in group.items()]
-            sections.append(report.section(number, label, [own.text for own in group.values()], titles, result))
+            sections.append(report.section(number, label, list(group.values()), result))
             del result["all_sentences"]
         if args.json:
             print(json.dumps({**({"files": list(group)} if args.together else {"file": label}), **result}))

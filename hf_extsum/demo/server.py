@@ -1,46 +1,47 @@
-"""Serves the page with safe settings, whatever Gradio's environment variables say."""
+"""Serves the demo with safe settings, whatever Gradio's environment variables say."""
 
-import os
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.resources import files
 
-import gradio as gr
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
 
-from ..display.highlight import STYLE
 from ..summarizer import Summarizer
-from .page import build_page
+from .api import Api
+from .routes import build_routes
 from .service import Service
 from .uploads import MAX_FILE_BYTES
 
-_MOST_REQUEST_BYTES = 3 * MAX_FILE_BYTES
+_MOST_REQUEST_BYTES = 2 * MAX_FILE_BYTES
+_AT_ONCE = 16
 
 
-def serve(pipelines: Mapping[str, Summarizer], *, host: str, port: int | None) -> None:
-    """Runs until it is interrupted. The first pipeline is the default."""
-    # Gradio's usual folder for uploads can be read by the machine's other users.
-    with tempfile.TemporaryDirectory(prefix="hf-extsum-") as folder:
-        os.environ.setdefault("GRADIO_TEMP_DIR", folder)
-        page = build_page(Service(pipelines))
-        _, address, _ = page.launch(
-            server_name=host,
-            server_port=port,
-            share=False,
-            max_file_size=MAX_FILE_BYTES,
-            app_kwargs={"middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=_MOST_REQUEST_BYTES)]},
-            run_history=False,
-            enable_monitoring=False,
-            ssr_mode=False,
-            mcp_server=False,
-            footer_links=["api"],
-            theme=gr.themes.Base(font=["system-ui", "Helvetica", "Arial", "sans-serif"]),
-            css=STYLE + files(__package__).joinpath("page.css").read_text("utf-8"),
-            quiet=True,
-            prevent_thread_lock=True,
-        )
-        print(f"The demo is at {address} (Ctrl+C stops it)", flush=True)
-        with suppress(KeyboardInterrupt):
-            page.block_thread()
+def serve(models: Mapping[str, Summarizer], *, host: str, port: int | None) -> None:
+    """Runs until it is interrupted. The first model is the default."""
+    api = Api(service := Service(models))
+    blocks = api.blocks().queue(default_concurrency_limit=_AT_ONCE, max_size=20 * _AT_ONCE)
+    _, address, _ = blocks.launch(
+        server_name=host,
+        server_port=port,
+        share=False,
+        app_kwargs={
+            "routes": build_routes(service, api),  # which come before Gradio's own
+            "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=_MOST_REQUEST_BYTES)],
+            "exception_handlers": {ValueError: _explain},
+        },
+        run_history=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+        quiet=True,
+        prevent_thread_lock=True,
+    )
+    print(f"The demo is at {address} (Ctrl+C stops it)", flush=True)
+    with suppress(KeyboardInterrupt):
+        blocks.block_thread()
+
+
+def _explain(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": str(error)}, 400)

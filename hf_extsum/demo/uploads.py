@@ -1,47 +1,39 @@
-"""Reads uploaded files and deletes them at once. Their text goes back to the browser, which alone keeps it."""
+"""Reads an upload in memory. Its text goes back to the browser, which alone keeps it."""
 
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+import threading
+import warnings
+from io import BytesIO
 from typing import Any
 
 from ..readers import read_stream
-from ..text.document import Block, Document
-from .service import check_request, in_turn
+from ..text.words import count_words
+from .service import MAX_CHARACTERS
 
 MAX_FILE_BYTES = 20_000_000
+TOO_LARGE = f"It is over the limit of {MAX_FILE_BYTES // 10**6} MB for a file."
 
-File = dict[str, Any]  # name, title and text; of an upload, also its blocks, pages and times
-
-
-def as_document(file: File) -> Document:
-    blocks = tuple(Block(*block) for block in file.get("blocks", ()))
-    pages, times = (tuple(map(tuple, file.get(marks, ()))) for marks in ("pages", "times"))
-    return Document(file["text"], blocks=blocks, pages=pages, times=times, file=file["name"])
+# Warnings are caught for the whole process, and one visitor's must not reach another.
+_ONE_AT_A_TIME = threading.Lock()
 
 
-def take_uploads(paths: list[str], held: list[File], folder: Path) -> tuple[list[File], list[str]]:
-    """The files that the page holds from now on, and what to tell its user. `folder` is where uploads arrive."""
-    files, messages = list(held), []
-    for path in (Path(path).resolve() for path in paths):
-        if not path.is_relative_to(folder.resolve()):
-            continue
+def read_upload(name: str, data: bytes) -> dict[str, Any]:
+    """The file as the page holds it. The page shows an error under the file's name, so it does not repeat that."""
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(TOO_LARGE)
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         try:
-            with path.open("rb") as file:
-                document, _, notes = in_turn(partial(read_stream, file, path.name))
-            if not document.text.strip():
-                raise ValueError(f"{path.name} holds no text.")
-            others = [own for own in files if (own["name"], own["text"]) != (path.name, document.text)]
-            check_request([*(own["text"] for own in others), document.text], None, None)
-            structure = {part: list(map(list, getattr(document, part))) for part in ("blocks", "pages", "times")}
-            files = [*others, {"name": path.name, "title": document.title, "text": document.text, **structure}]
-            messages += notes
+            document = read_stream(BytesIO(data), name)
         except ValueError as error:
-            messages.append(str(error) if path.name in str(error) else f"{path.name}: {error}")
-        except OSError:
-            messages.append(f"{path.name} did not arrive; upload it again.")
-        finally:
-            with suppress(OSError):
-                path.unlink()
-                path.parent.rmdir()
-    return files, messages
+            cause = str(error).removeprefix(f"{name}: ")
+            raise ValueError(cause[:1].upper() + cause[1:]) from None
+    if not document.text.strip():
+        raise ValueError("It holds no text.")
+    if len(document.text) > MAX_CHARACTERS:
+        raise ValueError(f"It has {len(document.text):,} characters, and the demo's limit is {MAX_CHARACTERS:,}.")
+    pages = f"{document.pages[-1][1]:,} pages, " if len(document.pages) > 1 else ""
+    return {
+        "name": name,
+        "about": f"{pages}{count_words(document.text):,} words",
+        "notes": [str(warning.message) for warning in caught or () if warning.category is UserWarning],
+        "document": vars(document),
+    }

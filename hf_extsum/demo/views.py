@@ -1,76 +1,82 @@
-"""The page's three views of a request, as HTML."""
+"""The page's three views of a form."""
 
-from collections.abc import Sequence
-from html import escape
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
-from ..display import highlight
-from ..display.explanation import explanations
+from ..display.answers import seems_unanswered
+from ..display.highlight import place, sources
 from ..rouge.scores import compute_rouge
 from ..selection.reading import collapse
-from ..selection.results import as_lines
+from ..selection.results import Result, as_lines, citation
+from ..text.languages import language_of
 from ..text.sentences import split_sentences
-from ..text.source import Checked
 from ..text.words import count_words
-from .service import MAX_REFERENCE_CHARACTERS, Answer, Service
-from .uploads import File
+from .form import Form
+from .reasons import explain
+from .rendering import render
+from .service import Service
+
+MAX_REFERENCE_CHARACTERS = 10_000
 
 
-class Job(NamedTuple):
-    request: Checked
-    names: Sequence[str | None]  # of the documents
-    model: str
-    budget: dict[str, Any]
-    reference: str
+def show(service: Service, form: Form, is_wanted: Callable[[], bool]) -> dict[str, str]:
+    """The HTML of the view and of the source beside it, and the text that Copy and Save give."""
+    if form.view == "compare":
+        return {"view": _compare(service, form, is_wanted), "source": "", "text": ""}
+    run = _run(service, form, form.model, is_wanted, explain=form.view == "why")
+    reasons = explain(form, run) if form.view == "why" else {}
+    view = render(f"{form.view}.html", service=service, form=form, run=run, **reasons, **_scoring(form, [run]))
+    return {"view": view, "source": sources(form.documents, run), "text": _as_text(form, run)}
 
 
-def summary(service: Service, job: Job) -> str:
-    answer = service.answer(job.model, job.request, return_all=True, **job.budget)
-    result = answer.result
-    counts = f"{len(result['sentences']):,} of {len(result['all_sentences']):,} sentences"
-    card = _card(highlight.summary_list(result, 0) + _facts(answer, job, counts))
-    legend = highlight.note("Yellow was chosen; a deeper blue is a higher score. Click a sentence above to find it.")
-    source = highlight.sources(list(map(str, job.request.documents)), job.names, result)
-    return f'{messages(answer.notes)}{card}{legend}<div class="source" tabindex="0">{source}</div>'
+def _run(service: Service, form: Form, model: str, is_wanted: Callable[[], bool], **options: Any) -> Result:
+    """The model's result, with what the page says of it and of each sentence."""
+    documents, query = form.documents, form.query.strip() if model in service.takes_query else ""
+    request = {"documents": documents, "query": query}
+    result, seconds = service.answer(model, request, is_wanted, return_all=True, **form.budget, **options)
+    if not result["all_sentences"]:
+        raise ValueError("There is no sentence in this text.")
+    whole = {_key(entry): entry for entry in result["all_sentences"]}
+    for number, entry in enumerate(result["sentences"], 1):
+        file, is_cut = documents[entry["document"]].file, entry["end"] < whole[_key(entry)]["end"]
+        entry |= {"number": number, "is_cut": is_cut, "shown": collapse(entry["text"]) + " […]" * is_cut}
+        entry |= {"citation": citation(entry, file), "place": place(entry, file)} if form.cite else {}
+    return result | {
+        "model": model,
+        "query": query,
+        "seconds": seconds,
+        "words": count_words(result["summary_text"]),
+        "language_name": language_of(result["language"]).name or result["language"],
+        "is_unanswered": seems_unanswered(result),
+    }
 
 
-def why(service: Service, job: Job) -> str:
-    answer = service.answer(job.model, job.request, explain=True, **job.budget)
-    return messages(answer.notes) + explanations(job.request, answer.result)
+def _key(entry: Result) -> tuple[int, int]:
+    return entry["document"], entry["index"]
 
 
-def compare(service: Service, job: Job) -> str:
-    cards, notes = [], dict[str, None]()
-    for model in service.pipelines:
-        is_blind = bool(job.request.query) and model not in service.takes_query
-        answer = service.answer(model, job.request._replace(query="") if is_blind else job.request, **job.budget)
-        facts = _facts(answer, job, "Without the query" * is_blind)
-        cards.append(_card(highlight.heading(model) + facts + highlight.summary_list(answer.result)))
-        notes |= dict.fromkeys(answer.notes)
-    hint = "" if job.reference.strip() else highlight.note("Add a reference summary to see each model's ROUGE.")
-    return f'{messages(list(notes))}<div class="cards">{"".join(cards)}</div>{hint}'
+def _as_text(form: Form, run: Result) -> str:
+    lines = [f"{entry['shown']} {entry.get('citation', '')}".strip() for entry in run["sentences"]]
+    notice = ["Nothing seems to answer this question. These are the nearest sentences."] * run["is_unanswered"]
+    question = [f"Question: {collapse(run['query'])}", *notice, ""] if run["query"] else []
+    return "\n".join([*question, *lines, ""])
 
 
-def messages(texts: Sequence[str]) -> str:
-    return "".join(f'<p class="message" role="alert">{escape(text)}</p>' for text in texts)
+def _compare(service: Service, form: Form, is_wanted: Callable[[], bool]) -> str:
+    runs = [_run(service, form, model, is_wanted) for model in service.models]
+    choosers = Counter(_key(entry) for run in runs for entry in run["sentences"])
+    for run in runs:
+        for entry in run["sentences"]:
+            entry["is_shared"] = choosers[_key(entry)] > 1
+    return render("compare.html", service=service, form=form, runs=runs, **_scoring(form, runs))
 
 
-def file_list(files: Sequence[File]) -> str:
-    items = "".join(f"<li>{escape(file['name'])} ({count_words(file['text']):,} words)</li>" for file in files)
-    return f'<ul class="files">{items}</ul>' if files else ""
-
-
-def _card(inner: str) -> str:
-    return f'<div class="card">{inner}</div>'
-
-
-def _facts(answer: Answer, job: Job, first: str) -> str:
-    if len(job.reference) > MAX_REFERENCE_CHARACTERS:
-        raise ValueError(f"The reference is over the demo's limit of {MAX_REFERENCE_CHARACTERS:,} characters.")
-    facts = first, f"{count_words(answer.result['summary_text']):,} words", f"{1000 * answer.seconds:,.0f} ms"
-    notes = [" · ".join(filter(None, facts))]
-    if spans := split_sentences(job.reference):
-        lines = "\n".join(collapse(job.reference[start:end]) for start, end in spans)
-        scores = compute_rouge([as_lines(answer.result)], [lines]).values()
-        notes.append("ROUGE-1/2/L F1: " + " / ".join(f"{100 * score['f1']:.1f}" for score in scores))
-    return f'<div class="facts">{"".join(map(highlight.note, notes))}</div>'
+def _scoring(form: Form, runs: list[Result]) -> dict[str, Any]:
+    """Each model's ROUGE-1, ROUGE-2 and ROUGE-L against the reference, or why there is none."""
+    if len(form.reference) > MAX_REFERENCE_CHARACTERS:
+        fault = f"Your own summary is over the limit of {MAX_REFERENCE_CHARACTERS:,} characters, so nothing is scored."
+        return {"rouge": {}, "reference_fault": fault}
+    lines = "\n".join(collapse(form.reference[start:end]) for start, end in split_sentences(form.reference))
+    scores = {run["model"]: compute_rouge([as_lines(run)], [lines], language=run["language"]) for run in runs if lines}
+    return {"rouge": {model: [100 * score["f1"] for score in own.values()] for model, own in scores.items()}}

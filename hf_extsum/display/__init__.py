@@ -1,1 +1,1 @@
-"""Results as HTML, for the report and the demo. Users' text is escaped here and nowhere else."""
+"""Results for people to read, in the terminal, the report and the demo."""

@@ -1,74 +1,83 @@
-"""A summary, and its source with the chosen sentences marked and the others shaded by score."""
+"""A result's source as HTML, with the chosen sentences marked and the others shaded by score."""
 
-import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 from typing import NamedTuple
 
-from ..selection.reading import collapse
 from ..selection.results import Result, citation
+from ..text.document import Document
+from ..text.structure import find_blocks
+from .direction import direction
 
 STYLE = files(__package__).joinpath("highlight.css").read_text("utf-8")
-
-_PARAGRAPH = '<p dir="auto">'
-_BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 class Span(NamedTuple):
     start: int
     end: int
-    weight: float  # how dark its shade is, in 0..1
-    tip: str = ""
-    anchor: str = ""  # only a chosen sentence has one
+    tag: str
+    attributes: str
 
 
-def shaded(text: str, spans: Iterable[Span]) -> str:
-    """Paragraphs of HTML."""
-    pieces, done = [_PARAGRAPH], 0
-    for start, end, weight, tip, anchor in sorted(spans):
-        start = max(start, done)
-        opening = f'mark id="{anchor}"' if anchor else f'span class="shade" style="--weight:{weight:.2f}"'
-        marked = f'<{opening} title="{escape(tip)}">{escape(text[start:end])}</{opening.split()[0]}>'
-        pieces += _BLANK_LINE.sub("</p>" + _PARAGRAPH, escape(text[done:start])), marked
-        done = end
-    return "".join([*pieces, _BLANK_LINE.sub("</p>" + _PARAGRAPH, escape(text[done:])), "</p>"])
+def shade(start: int, end: int, weight: float, tip: str) -> Span:
+    """`weight` is how dark it is, from 0 to 1."""
+    return Span(start, end, "span", f'class="shade" style="--weight:{weight:.2f}" title="{escape(tip)}"')
 
 
-def note(text: str) -> str:
-    return f'<p class="note">{escape(text)}</p>'
+def marked(text: str, start: int, end: int, spans: Sequence[Span]) -> str:
+    """That part of the text, escaped. `spans` are in order, and lie within it."""
+    pieces = []
+    for first, last, tag, attributes in spans:
+        pieces += escape(text[start:first]), f"<{tag} {attributes}>{escape(text[first:last])}</{tag}>"
+        start = last
+    return "".join([*pieces, escape(text[start:end])])
 
 
-def heading(text: str) -> str:
-    return f"<h3>{escape(text)}</h3>"
+def anchor(page_part: int, number: int) -> str:
+    """The id of the summary's sentence with that number, from 1."""
+    return f"sentence-{page_part}-{number}"
 
 
-def summary_list(result: Result, page_part: int | None = None) -> str:
-    """Given the `page_part` that `sources` was, each sentence links to its place there."""
-    items = []
-    for entry in result["sentences"]:
-        text = escape(collapse(entry["text"]))
-        text = text if page_part is None else f'<a href="#{_anchor(page_part, entry)}">{text}</a>'
-        place = f' <cite class="note" dir="auto">{escape(place)}</cite>' if (place := citation(entry)) else ""
-        items.append(f'<li dir="auto">{text}{place}</li>')
-    return f"<ul>{''.join(items)}</ul>"
+def place(entry: Result, file: str | None = None) -> str:
+    """The sentence's citation. Each part keeps its own direction, as a Latin file name beside Hebrew must."""
+    parts = citation(entry, file)[1:-1].split(", ")
+    return f"<cite>{', '.join(f'<bdi>{escape(part)}</bdi>' for part in parts)}</cite>" if any(parts) else ""
 
 
-def _anchor(page_part: int, entry: Result) -> str:
-    return f"sentence-{page_part}-{entry['rank']}"
-
-
-def sources(documents: Sequence[str], names: Sequence[str | None], result: Result, page_part: int = 0) -> str:
+def sources(documents: Sequence[Document], result: Result, page_part: int = 0) -> str:
     """`result` has `all_sentences`. Shades go by a score's rank, since each model has a scale of its own."""
-    chosen = {(entry["document"], entry["index"]): entry for entry in result["sentences"]}
+    numbers = {(entry["document"], entry["index"]): n for n, entry in enumerate(result["sentences"], 1)}
     spans: list[list[Span]] = [[] for _ in documents]
     ordered = sorted(result["all_sentences"], key=lambda entry: entry["score"])
-    for place, entry in enumerate(ordered):
-        tip = f"Score {entry['score']:.3f}"
-        if own := chosen.get((entry["document"], entry["index"])):
-            span = Span(own["start"], own["end"], 1, f"{tip}, rank {own['rank'] + 1}", _anchor(page_part, own))
+    for below, entry in enumerate(ordered):
+        if number := numbers.get((entry["document"], entry["index"])):
+            attributes = f'id="{anchor(page_part, number)}" data-number="{number}"'
+            span = Span(entry["start"], result["sentences"][number - 1]["end"], "mark", attributes)
         else:
-            span = Span(entry["start"], entry["end"], (place / len(ordered)) ** 2, tip)
+            tip = f"Ranked {len(ordered) - below:,} of {len(ordered):,} by its score"
+            span = shade(entry["start"], entry["end"], (below / len(ordered)) ** 2, tip)
         spans[entry["document"]].append(span)
-    parts = zip(documents, names, spans, strict=True)
-    return "".join((heading(name) if name else "") + shaded(text, own) for text, name, own in parts)
+    for (number, page), (entry, *_) in groupby(result["all_sentences"], lambda own: (own["document"], own.get("page"))):
+        if page:
+            label = citation({"page": page}, documents[number].file)[1:-1].rpartition(", ")[2]
+            spans[number].append(Span(entry["start"], entry["start"], "span", f'class="page" data-label="{label}"'))
+    return "".join("".join(_document(document, sorted(own))) for document, own in zip(documents, spans, strict=True))
+
+
+def _document(document: Document, spans: list[Span]) -> Iterator[str]:
+    text, starts = document.text, [span.start for span in spans]
+    yield f'<article lang="{escape(document.language or "")}">'
+    if document.file:
+        yield f'<p class="file"><bdi>{escape(document.file)}</bdi></p>'
+    if document.title:
+        yield f'<h3 dir="{direction(document.title)}">{escape(document.title)}</h3>'
+    for block in document.blocks or find_blocks(text):
+        tag = "h4" if block.kind == "heading" else "p"
+        label = f"<b><bdi>{escape(block.speaker)}</bdi>:</b> " if block.kind == "turn" and block.speaker else ""
+        own = spans[bisect_left(starts, block.start) : bisect_left(starts, block.end)]
+        inner = marked(text, block.start, block.end, own)
+        yield f'<{tag} dir="{direction(text[block.start : block.end])}">{label}{inner}</{tag}>'
+    yield "</article>"

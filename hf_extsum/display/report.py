@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from ..selection.reading import collapse
 from ..selection.results import Result
+from ..text.document import Document
 from . import highlight
+from .direction import direction
 
 _OPENING = '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="hf-extsum">'
 _HEAD = f"""{_OPENING}
@@ -16,9 +19,12 @@ _HEAD = f"""{_OPENING}
 :root {{ color-scheme: light dark; font-family: system-ui, sans-serif; }}
 body {{ margin: 2rem auto; max-width: 48rem; padding: 0 1rem; }}
 section + section {{ border-top: 1px solid #8886; margin-top: 2rem; }}
-h2 {{ font-size: 1.3rem; }}
+h2 {{ font-size: 1.3rem; overflow-wrap: anywhere; }}
+li {{ line-height: 1.6; margin-bottom: 0.45em; overflow-wrap: anywhere; }}
+a {{ color: inherit; text-decoration: none; }}
+a:hover {{ text-decoration: underline; }}
 summary {{ cursor: pointer; font-weight: 600; margin: 1em 0 0.5em; }}
-{highlight.STYLE}</style></head><body class="extsum">
+{highlight.STYLE}</style></head><body>
 """
 
 
@@ -34,13 +40,18 @@ def require_replaceable(path: Path) -> None:
         raise FileNotFoundError(f"There is no folder {path.parent} for the report.")
 
 
-def section(number: int, name: str, documents: Sequence[str], titles: Sequence[str | None], result: Result) -> str:
-    source = f"<details open><summary>Source</summary>{highlight.sources(documents, titles, result, number)}</details>"
-    return f"<section><h2>{escape(name)}</h2>{highlight.summary_list(result, number)}{source}</section>\n"
+def section(part: int, name: str, documents: Sequence[Document], result: Result) -> str:
+    items = (
+        f'<li dir="{direction(entry["text"])}"><a href="#{highlight.anchor(part, number)}">'
+        f"{escape(collapse(entry['text']))}</a> {highlight.place(entry)}</li>"
+        for number, entry in enumerate(result["sentences"], 1)
+    )
+    source = f"<details open><summary>Source</summary>{highlight.sources(documents, result, part)}</details>"
+    return f"<section><h2>{escape(name)}</h2><ul>{''.join(items)}</ul>{source}</section>\n"
 
 
 def failure(message: str) -> str:
-    return f"<section><h2>Not read</h2>{highlight.note(message)}</section>\n"
+    return f"<section><h2>Not read</h2><p>{escape(message)}</p></section>\n"
 
 
 def write_report(path: Path, sections: Sequence[str]) -> None:
