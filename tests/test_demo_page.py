@@ -212,6 +212,13 @@ def test_each_file_arrives_or_fails_by_itself(page, tmp_path):
     expect(page.locator("#source .file")).to_have_text(["good.txt", "good (2).txt"])
 
 
+def test_a_file_can_be_dropped(page):
+    dragged = page.evaluate_handle("new DataTransfer()")
+    dragged.evaluate("(own, text) => own.items.add(new File([text], 'überfahrt.txt'))", OWN)
+    field(page, "Text").dispatch_event("drop", {"dataTransfer": dragged})
+    expect(page.locator("#summary li")).to_have_text(f"{OWN} überfahrt.txt")
+
+
 def test_an_answer_is_cited_copied_and_saved(page, tmp_path):
     pages = typeset(ARTICLE.split("\n\n")[:2], lines_on_a_page=30)
     answer = "A season ticket for the ferry costs ninety euros."

@@ -8,8 +8,7 @@ from urllib.parse import unquote
 from anyio import from_thread, to_thread
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from fastapi.staticfiles import StaticFiles
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Route
 
 from ..display.highlight import STYLE
 from ..readers.formats import FORMATS
@@ -25,7 +24,8 @@ from .views import show
 # The browser itself refuses any other host, and any script that is not one of our files.
 _POLICY = {"Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'"}
 # These store files, serve them and fetch addresses. The demo does none of that.
-_CLOSED = "upload", "process_recording", "file={rest:path}", "file/{rest:path}", "proxy={rest:path}"
+_CLOSED = "upload", "deep_link", "process_recording", "file={rest:path}", "file/{rest:path}", "proxy={rest:path}"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def build_routes(service: Service, api: Api) -> list[BaseRoute]:
@@ -34,6 +34,8 @@ def build_routes(service: Service, api: Api) -> list[BaseRoute]:
     languages = sorted((language.name, code) for code, language in LANGUAGES.items())
     setup = {"examples": load_examples(), "limits": limits}
     page_html = render("page.html", service=service, formats=FORMATS, languages=languages, setup=setup)
+    paths = (path for path in Path(__file__).with_name("static").iterdir() if path.suffix in _TYPES)
+    assets = {path.name: path.read_text("utf-8") for path in paths} | {"highlight.css": STYLE}
 
     @router.get("/")
     def page(view: str = "") -> Response:
@@ -58,12 +60,15 @@ def build_routes(service: Service, api: Api) -> list[BaseRoute]:
         is_gone = partial(from_thread.run, request.is_disconnected)
         return show(service, form, lambda: not is_gone())
 
-    @router.get("/static/highlight.css")
-    def highlight_style() -> Response:
-        return Response(STYLE, media_type="text/css")
+    @router.get("/static/{name}")
+    def static(name: str) -> Response:
+        """Without a date, a browser keeps no old script after an upgrade."""
+        if name not in assets:
+            raise HTTPException(404)
+        return Response(assets[name], media_type=_TYPES[Path(name).suffix])
 
     closed = [Route(f"/gradio_api/{path}", _refuse, methods=["GET", "POST"]) for path in _CLOSED]
-    return [*router.routes, Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))), *closed]
+    return [*router.routes, *closed]
 
 
 def _refuse(request: Request) -> Response:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from ..summarizer import Summarizer
@@ -29,7 +29,7 @@ def serve(models: Mapping[str, Summarizer], *, host: str, port: int | None) -> N
         app_kwargs={
             "routes": build_routes(service, api),  # which come before Gradio's own
             "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=_MOST_REQUEST_BYTES)],
-            "exception_handlers": {ValueError: _explain},
+            "exception_handlers": {ValueError: _explain, ClientDisconnect: _explain},
         },
         run_history=False,
         enable_monitoring=False,

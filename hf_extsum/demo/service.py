@@ -21,7 +21,10 @@ class Answer(NamedTuple):
 def check_request(request: dict[str, Any]) -> None:
     checked = check_input(request)
     if checked.size > MAX_CHARACTERS:
-        raise ValueError(f"There are {checked.size:,} characters in all, and the demo's limit is {MAX_CHARACTERS:,}.")
+        raise ValueError(
+            f"There are {checked.size:,} characters in all, and the demo's limit is {MAX_CHARACTERS:,}. "
+            "Leave out a file, or shorten the text."
+        )
     if len(checked.documents) > MAX_DOCUMENTS:
         raise ValueError(f"The demo's limit is {MAX_DOCUMENTS} documents at once.")
     if not all(isinstance(document, str) for document in checked.documents):

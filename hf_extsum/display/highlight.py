@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby
+from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..selection.results import Result, citation
@@ -51,25 +53,28 @@ def sources(documents: Sequence[Document], result: Result, page_part: int = 0) -
     """`result` has `all_sentences`. Shades go by a score's rank, since each model has a scale of its own."""
     numbers = {(entry["document"], entry["index"]): n for n, entry in enumerate(result["sentences"], 1)}
     spans: list[list[Span]] = [[] for _ in documents]
-    ordered = sorted(result["all_sentences"], key=lambda entry: entry["score"])
-    for below, entry in enumerate(ordered):
+    ordered = sorted(result["all_sentences"], key=itemgetter("score"), reverse=True)
+    for rank, entry in enumerate(ordered, 1):
         if number := numbers.get((entry["document"], entry["index"])):
             attributes = f'id="{anchor(page_part, number)}" data-number="{number}"'
             span = Span(entry["start"], result["sentences"][number - 1]["end"], "mark", attributes)
         else:
-            tip = f"Ranked {len(ordered) - below:,} of {len(ordered):,} by its score"
-            span = shade(entry["start"], entry["end"], (below / len(ordered)) ** 2, tip)
+            tip = f"Ranked {rank:,} of {len(ordered):,} by its score"
+            span = shade(entry["start"], entry["end"], 1 - log(rank, len(ordered) + 1), tip)
         spans[entry["document"]].append(span)
     for (number, page), (entry, *_) in groupby(result["all_sentences"], lambda own: (own["document"], own.get("page"))):
         if page:
             label = citation({"page": page}, documents[number].file)[1:-1].rpartition(", ")[2]
             spans[number].append(Span(entry["start"], entry["start"], "span", f'class="page" data-label="{label}"'))
-    return "".join("".join(_document(document, sorted(own))) for document, own in zip(documents, spans, strict=True))
+    return "".join(
+        f'<article lang="{escape(document.language or result.get("language", ""))}">'
+        f"{''.join(_document(document, sorted(own)))}</article>"
+        for document, own in zip(documents, spans, strict=True)
+    )
 
 
 def _document(document: Document, spans: list[Span]) -> Iterator[str]:
     text, starts = document.text, [span.start for span in spans]
-    yield f'<article lang="{escape(document.language or "")}">'
     if document.file:
         yield f'<p class="file"><bdi>{escape(document.file)}</bdi></p>'
     if document.title:
@@ -80,4 +85,3 @@ def _document(document: Document, spans: list[Span]) -> Iterator[str]:
         own = spans[bisect_left(starts, block.start) : bisect_left(starts, block.end)]
         inner = marked(text, block.start, block.end, own)
         yield f'<{tag} dir="{direction(text[block.start : block.end])}">{label}{inner}</{tag}>'
-    yield "</article>"

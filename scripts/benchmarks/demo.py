@@ -15,6 +15,7 @@ import pypdfium2
 from experiments.corpora import Corpora
 from experiments.output import Output
 
+from .files import _is_readable
 from .timing import ROUNDS, deal, raw_articles
 
 _ARTICLES, _VISITORS, _PAGES = 20, 8, 100
@@ -43,7 +44,7 @@ def report(data: Corpora, work: Path, output: Output) -> None:
     from playwright.sync_api import sync_playwright
 
     alone, *crowds = deal(raw_articles(data, _ARTICLES + ROUNDS * _VISITORS), _ARTICLES, *[_VISITORS] * ROUNDS)
-    pdf = _long_pdf(sorted(data.root.glob("files/*.pdf")), work / "demo.pdf")
+    pdf = _long_pdf(sorted(filter(_is_readable, data.root.glob("files/*.pdf"))), work / "demo.pdf")
     with (
         _server() as url,
         sync_playwright() as playwright,

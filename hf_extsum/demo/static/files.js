@@ -13,7 +13,8 @@ export function addFiles(picked, changed) {
   for (const given of picked) {
     const file = { name: given.name };
     if (given.size > limits.bytes) file.error = limits.tooLarge;
-    else if (files.filter((other) => !other.error).length >= limits.files) file.error = `The limit is ${limits.files} files.`;
+    else if (files.filter((other) => !other.error).length >= limits.files)
+      file.error = `The limit is ${limits.files} files.`;
     else read(given, file).then((reply) => (settle(file, reply), changed()));
     files.push(file);
   }
@@ -60,9 +61,13 @@ function remove(file) {
 /** A row stays in the page as long as its file does, so that it keeps the keyboard's focus. */
 export function listFiles() {
   const list = element("files");
+  const failures = list.querySelectorAll(".failed").length;
   const wanted = work.files.map((file) => describe(file, rows.get(file) ?? newRow(file)));
   for (const row of [...list.children]) if (!wanted.includes(row)) row.remove();
+  element("file-count").textContent = wanted.length > 3 ? ` (${wanted.length} listed)` : "";
   list.append(...wanted.filter((row) => !row.isConnected));
+  if (list.querySelectorAll(".failed").length > failures)
+    list.querySelector(".failed").scrollIntoView({ block: "nearest" });
 }
 
 function newRow(file) {

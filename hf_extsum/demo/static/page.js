@@ -7,6 +7,7 @@ import "./takeaway.js";
 import { bringBack, fields, giveWay, recall, remember, request, start, textChanged, work } from "./work.js";
 
 const TYPING_PAUSE_MS = 250;
+const NEXT_FILE_MS = 1000; // a batch is summarized once, unless one of its files is slow
 const amounts = { automatic: "", sentences: 3, words: 100, percent: 20 }; // each unit keeps its own
 
 const isEmpty = (form) => !form.text.trim() && !form.files.length;
@@ -20,7 +21,8 @@ function update(delay = 0) {
   listFiles();
   const form = request();
   const unread = work.files.find(isBeingRead);
-  showResult(isEmpty(form) ? null : form, { delay, pending: unread ? `Reading ${unread.name}…` : "" });
+  const waiting = unread ? { delay: NEXT_FILE_MS, pending: `Reading ${unread.name}…` } : { delay };
+  showResult(isEmpty(form) ? null : form, waiting);
 }
 
 /** On a phone the result is below the form. */

@@ -54,6 +54,7 @@ element("result").addEventListener("shown", () => {
   lower();
   source.classList.toggle("unmarked", !isFound);
   source.scrollTop = 0;
-  if (first && isFound && first.getBoundingClientRect().bottom > source.getBoundingClientRect().bottom) scrollSourceTo(first);
+  if (first && isFound && first.getBoundingClientRect().bottom > source.getBoundingClientRect().bottom)
+    scrollSourceTo(first);
 });
 output.addEventListener("toggle", ({ target }) => source.classList.toggle("unmarked", !target.open), true);

@@ -1,13 +1,17 @@
 // Copy and Save.
-import { resultText, say } from "./result.js";
+import { flash, resultText } from "./result.js";
 import { element } from "./setup.js";
 
 /** The newer clipboard API is missing where the demo is reached over plain HTTP, as on a local network. */
 element("copy").addEventListener("click", ({ target }) => {
-  const holder = Object.assign(document.createElement("textarea"), { value: resultText(), readOnly: true, className: "unseen" });
+  const holder = Object.assign(document.createElement("textarea"), {
+    value: resultText(),
+    readOnly: true,
+    className: "unseen",
+  });
   document.body.append(holder);
   holder.select();
-  say(document.execCommand("copy") ? "Copied." : "The browser did not allow copying. Use Save instead.");
+  flash(document.execCommand("copy") ? "Copied." : "The browser did not allow copying. Use Save instead.");
   holder.remove();
   target.focus();
 });
