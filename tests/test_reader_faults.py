@@ -153,6 +153,11 @@ def test_a_table_of_html_in_markdown(read):
     assert read("md", table).text.split("\n\n") == PARAGRAPHS[:2]
 
 
+def test_no_break_spaces_after_markdown_marks(read):
+    text = "#_The bridge\n\nIt is shut.\n\n##_Ferries\n\n-_They are free.\n\n1._They run hourly."
+    assert read("md", text.replace("_", "\xa0")) == read("md", text.replace("_", " "))
+
+
 @pytest.mark.parametrize("depth", [10, 45])
 def test_a_deep_list_in_markdown(read, depth):
     items = [f"This is level {level}." for level in range(depth)]

@@ -22,6 +22,8 @@ MAX_DEPTH = 100  # a list takes two
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*\n(?=(?:#[^\n]*\n|\n)*+[\w\"'-]+ ?[:=])(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M
 )
+# A no-break space is easily typed after a heading's or an item's mark, and would turn the mark into text.
+_UNBROKEN_MARK = re.compile(r"^([ \t>]*+(?:#{1,6}|[-+*]|\d{1,9}[.)]))\xa0", re.MULTILINE)
 _TITLE = re.compile(r"^title ?[:=](.*)", re.MULTILINE)
 # What site generators add: template tags, attributes, containers, alerts and display formulas.
 _EXTENSIONS = re.compile(r"\{[%{][^{}]*[%}]\}|\{[:#.][^{}]*\}|\n:::.*|\n\[!\w+\]|\n\$\$[^$]*\$\$(?!.)")
@@ -58,7 +60,7 @@ def read(data: bytes) -> Document:
     check_count(text.count("\n"), MAX_LINES, "lines")
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], (found := _TITLE.search(front[2])) and found[1].strip(" \"'")
-    pieces = list(_pieces(text, {"steps": 0}))
+    pieces = list(_pieces(_UNBROKEN_MARK.sub(r"\1 ", text), {"steps": 0}))
     return assemble(pieces, title or next((piece.text for piece in pieces if piece.level == 1), None))
 
 
