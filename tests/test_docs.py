@@ -14,7 +14,6 @@ import socket
 import subprocess
 import sysconfig
 import threading
-import time
 import tomllib
 import zipfile
 from contextlib import ExitStack
@@ -92,15 +91,9 @@ def shell(stand_ins, command, monkeypatch):
         return printed[0]
 
     def serve_demo(words):
-        port = stand_ins["7860"]
-        server = stack.enter_context(subprocess.Popen([*words, "--port", port], stdout=subprocess.DEVNULL))
-        stack.callback(server.kill)
-        for _ in range(1200):
-            with socket.socket() as client:
-                if server.poll() is not None or client.connect_ex(("127.0.0.1", int(port))) == 0:
-                    break
-            time.sleep(0.1)
-        assert server.poll() is None
+        start = subprocess.Popen([*words, "--port", stand_ins["7860"]], stdout=subprocess.PIPE, text=True)
+        stack.callback(stack.enter_context(start).kill)
+        assert f"http://127.0.0.1:{stand_ins['7860']}" in start.stdout.readline()
 
     def run(line):
         words = shlex.split(line, comments=True)
