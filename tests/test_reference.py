@@ -20,12 +20,16 @@ from hf_extsum.text.document import Block
 TOWN = ROOT / "examples" / "town"
 
 
+def in_code(text):
+    """The names and flags that are written as code."""
+    return set(re.findall(r"--[\w-]+|\w[\w-]*", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
 def named(page, heading=None):
-    """The names and flags that are written as code, on the page or under that heading."""
     text = (ROOT / page).read_text("utf-8")
     if heading:
         text = re.search(rf"^(#+) {heading}\n(.*?)(?=^#(?!\1)#* |\Z)", text, re.DOTALL | re.MULTILINE)[2]
-    return set(re.findall(r"--[\w-]+|\w[\w-]*", " ".join(re.findall(r"`([^`\n]+)`", text))))
+    return in_code(text)
 
 
 def test_public_names_and_their_parameters():
@@ -34,7 +38,7 @@ def test_public_names_and_their_parameters():
     for name in hf_extsum.__all__:
         if inspect.isfunction(value := getattr(hf_extsum, name)) or name == "ExtractiveTrainer":
             line = next(line for line in lines if f"`{name}(" in line)
-            assert set(inspect.signature(value).parameters) <= set(re.findall(r"\w+", line)), name
+            assert set(inspect.signature(value).parameters) <= in_code(line), name
     assert {field.name for field in fields(hf_extsum.Document)} | set(Block._fields) <= named(
         "docs/api.md", "Documents"
     )
