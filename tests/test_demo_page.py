@@ -88,9 +88,11 @@ def hold(page, address):
     page.route(f"**/{address}", lambda route: held.append(route), times=1)
 
     def arrived():
-        while not held:
+        for _ in range(3000):
+            if held:
+                return held[0]
             page.wait_for_timeout(20)
-        return held[0]
+        pytest.fail(f"The page never asked for {address}")
 
     return arrived
 

@@ -31,7 +31,7 @@ def shade(start: int, end: int, weight: float, tip: str) -> Span:
 
 def marked(text: str, start: int, end: int, spans: Sequence[Span]) -> str:
     """That part of the text, escaped. `spans` are in order, and lie within it."""
-    pieces = []
+    pieces: list[str] = []
     for first, last, tag, attributes in spans:
         pieces += escape(text[start:first]), f"<{tag} {attributes}>{escape(text[first:last])}</{tag}>"
         start = last
