@@ -1,4 +1,4 @@
-"""Trains the shipped SRSum and CoverSum models, and makes the tables and figures of the docs.
+"""Trains the shipped models, and makes the tables and figures of the docs.
 
 python scripts/reproduce.py --data FOLDER [PART...]
 
@@ -22,6 +22,7 @@ from experiments.assembly import drop_untrained_words, with_answers
 from experiments.command import run_parts
 from experiments.corpora import Corpora
 from experiments.coversum_training import train_coverage
+from experiments.neusum_training import SHIPPED, train_neusum
 from experiments.output import Output
 from experiments.srsum_folds import Folds
 from experiments.srsum_training import TEST_YEARS, train_shipped
@@ -37,11 +38,13 @@ def train_coversum(data: Corpora, work: Path, _: Output) -> None:
 
 PARTS: dict[str, Callable[[Corpora, Path, Output], object]] = {
     "train-srsum": lambda data, work, _: [train_shipped(name, data, work) for name in TEST_YEARS],
+    "train-neusum": lambda data, work, _: train_neusum(data, work / SHIPPED, {}),
     "train-coverage": lambda data, work, _: train_coverage(data, work),
     "train-answers": lambda data, work, _: answers_training.train(data, work),
     "train-coversum": train_coversum,
     "srsum": lambda data, work, output: srsum_tables.report(Folds(data, work), output),
     "neusum": neusum_tables.report,
+    "neusum-departures": neusum_tables.report_departures,
     "coversum": coversum_tables.report,
     "questions": answers_tables.report,
     "left-out": coversum_tables.report_left_out,

@@ -217,7 +217,7 @@ def test_the_best_checkpoint_is_kept(data_file, tmp_path):
 
 def test_the_recipe_fills_only_what_is_left_open(tmp_path):
     args = ExtractiveTrainer(tiny_model("neusum"), ExtractiveTrainingArguments(str(tmp_path), max_grad_norm=1.0)).args
-    assert (args.max_grad_norm, args.per_device_train_batch_size) == (1.0, 64)
+    assert (args.max_grad_norm, args.per_device_train_batch_size) == (1.0, 32)
 
 
 def test_workers_prepare_the_same_examples(tmp_path):

@@ -55,7 +55,7 @@ class ExtractiveModel(StoredModel):
     fine_tuning: ClassVar[dict[str, Any]] = {}  # what differs from the recipe for a model that is already trained
     batch_characters: ClassVar[int] = 300_000  # where the pipeline closes a batch
     limits: ClassVar[Limits] = Limits(sentences=100_000, tokens=1_000_000)  # for a model that reads an input at once
-    initial_gain: ClassVar[float] = 1.0  # of the Xavier normal weights
+    initial_gain = 1.0  # of the Xavier normal weights
 
     def _gains(self, sources: list[Source], options: Options) -> Iterable[Gains]:
         """Runs the network on inputs that have at least one sentence each, and gives their gains."""

@@ -1,7 +1,7 @@
 """The base of every model's config."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from huggingface_hub.dataclasses import strict
 from transformers import PreTrainedConfig
@@ -13,6 +13,14 @@ from .settings import Settings
 @strict
 class ExtractiveConfig(Settings, InstalledCode, PreTrainedConfig):
     """`Settings`, as transformers saves and loads them."""
+
+    # For each setting that was added or whose default has changed: its value in the models that came before.
+    earlier_defaults: ClassVar[dict[str, Any]] = {}
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """A saved model that lacks a setting goes on as it was trained."""
+        return super().from_dict(cls.earlier_defaults | config_dict, **kwargs)
 
     def settings(self) -> dict[str, Any]:
         """The model's own settings, without transformers'."""

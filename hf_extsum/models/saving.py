@@ -89,11 +89,12 @@ class StoredModel(shim.InstalledCode, PreTrainedModel):
 
     def fingerprint(self, *, weights: bool = True) -> str:
         """The same for the same weights, settings and words, whatever the model is called and wherever it lies."""
-        # Settings at their defaults are left out, so that a release may add one, and so is the layout of its folder.
+        # Settings at their first defaults are left out, so that a release may add one, and so is the folder's layout.
         changed = {
             name: value
             for name, value in self.config.settings().items()
-            if value != getattr(type(self.config), name) and name != "format_version"
+            if value != self.config.earlier_defaults.get(name, getattr(type(self.config), name))
+            and name != "format_version"
         }
         digest = hashlib.sha256(repr((changed, self.processor and self.processor.words)).encode())
         for weight in self.state_dict().values() if weights else ():

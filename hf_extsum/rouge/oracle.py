@@ -1,11 +1,12 @@
 """ROUGE-2 of every way to extend an extract, and the best extract: the source of training targets."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from .counting import bigrams, stemming_language, to_bytes, words
+from .counting import stemming_language, to_bytes, words
 
 # An article needs about ten visits. The cap bounds the search on a book, where the best set so far is returned.
 _MOST_VISITS = 2_000
@@ -17,12 +18,14 @@ class BigramMatches:
     A set of sentences holds the bigrams within them, so its score does not depend on their order.
     """
 
+    grams: Callable[[list[bytes]], Iterable[Hashable]] = pairwise
+
     def __init__(self, sentences: Sequence[str], references: Sequence[str]) -> None:
-        columns: dict[tuple[bytes, bytes], list[int]] = {}  # one column for each reference that has the bigram
+        columns: dict[Hashable, list[int]] = {}  # one column for each reference that has the bigram
         wanted: list[int] = []
         language = stemming_language(references)
         for reference in references:
-            for bigram, count in bigrams(words(to_bytes(reference), language=language)).items():
+            for bigram, count in Counter(self.grams(words(to_bytes(reference), language=language))).items():
                 columns.setdefault(bigram, []).append(len(wanted))
                 wanted.append(count)
         self.wanted = np.array(wanted, dtype=np.int32)
@@ -30,9 +33,9 @@ class BigramMatches:
         self.counts = np.zeros((len(sentences), len(wanted)), dtype=np.int32)
         self.sizes = np.zeros(len(sentences), dtype=np.int64)  # a sentence's bigrams, once for each reference
         for row, sentence in enumerate(sentences):
-            tokens = words(to_bytes(sentence), language=language)
-            self.sizes[row] = max(len(tokens) - 1, 0) * len(references)
-            for shared in filter(None, map(columns.get, pairwise(tokens))):
+            grams = list(self.grams(words(to_bytes(sentence), language=language)))
+            self.sizes[row] = len(grams) * len(references)
+            for shared in filter(None, map(columns.get, grams)):
                 for column in shared:
                     self.counts[row, column] += 1
 
@@ -76,8 +79,13 @@ class BigramMatches:
                 extend([*chosen, candidate], candidates[order[place + 1 :]])
 
         extend([], np.arange(len(self.sizes)))
+        return self.greedy(len(best), best)
+
+    def greedy(self, count: int, among: Sequence[int] | None = None) -> list[int]:
+        """Up to `count` sentences, each the best given those before it, even if it lowers F1."""
         ordered: list[int] = []
-        while rest := sorted(set(best) - set(ordered)):
+        candidates = set(range(len(self.sizes)) if among is None else among)
+        while len(ordered) < count and (rest := sorted(candidates - set(ordered))):
             ordered.append(rest[self.f1_gains(ordered)[rest].argmax()])
         return ordered
 
@@ -85,3 +93,9 @@ class BigramMatches:
         """The set's hits, and its size plus the references'."""
         rows = list(chosen)
         return int(np.minimum(self.counts[rows].sum(0), self.wanted).sum()), int(self.sizes[rows].sum()) + self.total
+
+
+class WordMatches(BigramMatches):
+    """The same over single words, for ROUGE-1."""
+
+    grams = list

@@ -12,13 +12,20 @@ _EXAMPLES = 16
 class DiagnosingTrainer(Trainer):
     """Logs, with each training loss, the model's `diagnose` on a few fixed examples, and `least_moved`.
 
-    That is the least of the matrices' `movement` since `train` was called. Each matrix's own figure is too much for a
-    terminal, and goes only into `state.log_history`, as `moved/NAME`.
+    That is the least `movement`, since `train` was called, of the matrices that the loss has reached. Each matrix's own
+    figure is too much for a terminal, and goes only into `state.log_history`, as `moved/NAME`.
     """
 
     def train(self, *args: Any, **kwargs: Any) -> TrainOutput:
         self._start = {name: weight.to("cpu", copy=True) for name, weight in _matrices(self.model).items()}
+        self._reached: set[str] = set()
         return super().train(*args, **kwargs)
+
+    def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
+        loss = super().training_step(*args, **kwargs)
+        weights = self.model.named_parameters()
+        self._reached |= {name for name, weight in weights if name in self._start and weight.grad is not None}
+        return loss
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if not logs.keys() & {"loss", "train_loss"}:
@@ -26,7 +33,8 @@ class DiagnosingTrainer(Trainer):
         size = len(self.train_dataset)
         batch = self.data_collator([self.train_dataset[row] for row in range(0, size, -(-size // _EXAMPLES))])
         moved = {f"moved/{name}": movement(self._start[name], now.cpu()) for name, now in _matrices(self.model).items()}
-        logs |= self.model.diagnose(**self._prepare_inputs(batch)) | {"least_moved": min(moved.values(), default=0.0)}
+        logs |= self.model.diagnose(**self._prepare_inputs(batch))
+        logs["least_moved"] = min((moved[f"moved/{name}"] for name in self._reached), default=0.0)
         super().log(logs, start_time)
         self.state.log_history[-1] |= moved
         return None
