@@ -24,7 +24,7 @@ _REPORTED = ", as reported: the licence's own file was not seen"
 DATA = {
     "glove": Data("GloVe 6B (Pennington et al. 2014), as the starting word vectors", "Public domain (PDDL)"),
     "cnndm": Data("CNN/Daily Mail: about 45,000 training articles", _NEWS_TERMS, "abisee/cnn_dailymail"),
-    "cnn-few": Data("CNN/Daily Mail: up to 600 training articles", _NEWS_TERMS, "abisee/cnn_dailymail"),
+    "cnn-few": Data("CNN/Daily Mail: up to 700 training articles", _NEWS_TERMS, "abisee/cnn_dailymail"),
     "duc": Data("DUC 2001, 2002 and 2006", _DUC_TERMS),
     "duc2004": Data("DUC 2004", _DUC_TERMS),
     "duc2007": Data("DUC 2007", _DUC_TERMS),

@@ -9,40 +9,35 @@ _BLOCK = 16
 
 
 def inverse_norm(vectors: Tensor) -> Tensor:
-    return _above_zero(torch.linalg.vector_norm(vectors, dim=-1)).reciprocal()
-
-
-def _above_zero(values: Tensor) -> Tensor:
-    """In half precision, 1e-8 is 0."""
-    return values.clamp(min=max(1e-8, torch.finfo(values.dtype).tiny))
+    least = max(1e-8, torch.finfo(vectors.dtype).tiny)  # in half precision, 1e-8 is 0
+    return torch.linalg.vector_norm(vectors, dim=-1).clamp(min=least).reciprocal()
 
 
 def cosine(a: Tensor, b: Tensor) -> Tensor:
     return (a * b).sum(-1) * inverse_norm(a) * inverse_norm(b)
 
 
-def attend(readers: Tensor, items: Tensor, mask: Tensor, *, uniform: bool = False) -> tuple[Tensor, Tensor]:
+def attend(readers: Tensor, items: Tensor, mask: Tensor, scale: float) -> tuple[Tensor, Tensor]:
     """Pools each group's items once for each of its readers.
 
     Args:
         readers: [groups, readers, width]
         items: [groups, items, width]
         mask: [groups, items] True for real items. A group without any pools to zero.
+        scale: What the cosines are multiplied by. 0 gives equal weights.
 
     Returns:
         The pooled vectors [groups, readers, width], and the weights [groups, readers, items].
     """
-    if uniform:
-        weights = mask[:, None].expand(-1, readers.shape[1], -1).to(items.dtype)
-    else:
-        cosines = (readers * inverse_norm(readers)[..., None]) @ items.mT * inverse_norm(items)[:, None]
-        weights = cosines.exp() * mask[:, None]  # cosines are bounded, so the softmax needs no shift
-    weights = weights / _above_zero(weights.sum(2, keepdim=True))
+    cosines = (readers * inverse_norm(readers)[..., None]) @ items.mT * inverse_norm(items)[:, None]
+    weights = (scale * cosines.float()).exp() * mask[:, None]  # cosines are bounded, so the softmax needs no shift
+    totals = weights.sum(2, keepdim=True)
+    weights = (weights / (totals + (totals == 0))).to(cosines.dtype)
     return weights @ items, weights
 
 
 def attend_by_owner(
-    readers: Tensor, counts: Tensor, items: Tensor, mask: Tensor, *, uniform: bool = False
+    readers: Tensor, counts: Tensor, items: Tensor, mask: Tensor, scale: float
 ) -> tuple[Tensor, Tensor]:
     """`attend` for [readers, width] that lie end to end, `counts[g]` of them reading `items[g]`.
 
@@ -52,7 +47,5 @@ def attend_by_owner(
     slots = (starts(blocks) * _BLOCK).repeat_interleave(counts) + positions(counts)
     owner = torch.repeat_interleave(blocks)
     padded = readers.new_zeros(len(owner) * _BLOCK, readers.shape[1]).index_copy(0, slots, readers)
-    pooled, weights = attend(
-        padded.unflatten(0, (-1, _BLOCK)), items.index_select(0, owner), mask[owner], uniform=uniform
-    )
+    pooled, weights = attend(padded.unflatten(0, (-1, _BLOCK)), items.index_select(0, owner), mask[owner], scale)
     return pooled.flatten(0, 1).index_select(0, slots), weights.flatten(0, 1)[slots]

@@ -60,7 +60,8 @@ class CSRSum(nn.Module):
         # A short context is followed by filler, which the LSTM reads too late to matter and the mask then hides.
         states = self.lstm(nn.functional.embedding(rows.flatten(0, 1), table))[0]
         readers = own.repeat_interleave(2, 0)[:, None]
-        contexts, weights = attend(readers, states, mask.flatten(0, 1), uniform=not self.config.sentence_attention)
+        scale = self.config.attention_scale * self.config.sentence_attention
+        contexts, weights = attend(readers, states, mask.flatten(0, 1), scale)
         return cosine(readers, contexts).view(-1, 2), weights.view(mask.shape)
 
     def _pool_for_readers(self, sentences: Sentences, all_weights: list[Tensor]) -> Iterator[Tensor]:
@@ -68,6 +69,8 @@ class CSRSum(nn.Module):
         offsets = [*range(-self.config.context_after, 0), *range(1, self.config.context_before + 1)]
         readers = (sentences.order[:, None] + sentences.order.new_tensor(offsets)).clamp(0, len(sentences.order) - 1)
         for own, chunk in zip(readers.split([len(c.mask) for c in sentences.chunks]), sentences.chunks, strict=True):
-            pooled, weights = attend(nn.functional.embedding(own, sentences.vectors), *chunk)
+            pooled, weights = attend(
+                nn.functional.embedding(own, sentences.vectors), *chunk, self.config.attention_scale
+            )
             all_weights.append(weights)
             yield pooled

@@ -23,7 +23,6 @@ class QSRSum(nn.Module):
         places = torch.arange(int(counts.max()), device=counts.device)
         mask = places < counts[:, None]
         items = queries[(starts(counts)[:, None] + places) * mask]
-        pooled, weights = attend_by_owner(
-            sentences, input_lengths, items, mask, uniform=not self.config.query_attention
-        )
+        scale = self.config.attention_scale * self.config.query_attention
+        pooled, weights = attend_by_owner(sentences, input_lengths, items, mask, scale)
         return (pooled @ self.bilinear * sentences).sum(1, keepdim=True), weights

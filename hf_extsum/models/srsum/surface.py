@@ -25,16 +25,3 @@ def surface_features(batch: Batch) -> np.ndarray:
     content = is_content(stems[terms.first], batch.shapes[terms.first])
     means = [np.bincount(sentence, (n * content)[terms.of], len(inputs)) / words for n in (terms.sizes, documents)]
     return np.stack([1 / words, 1 / (1 + positions(batch.document_lengths)), *means], 1)
-
-
-def standardize(features: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-    """Mean 0 and variance 1 within each input, so that a cluster and an article are on one scale."""
-
-    def means(values: np.ndarray) -> np.ndarray:
-        return (
-            np.stack([np.bincount(inputs, column) for column in values.T], 1)[inputs]
-            / np.bincount(inputs)[inputs, None]
-        )
-
-    centred = features - means(features)
-    return centred / np.sqrt(means(centred**2) + 1e-8)

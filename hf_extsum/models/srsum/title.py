@@ -19,7 +19,7 @@ class TSRSum(nn.Module):
     def forward(self, sentences: Tensor, document_lengths: Tensor, titles: Bigrams) -> tuple[Tensor, Tensor | None]:
         """[sentences, 1], and the attention [sentences, title bigrams]."""
         if self.config.title_attention:
-            pooled, weights = attend_by_owner(sentences, document_lengths, *titles)
+            pooled, weights = attend_by_owner(sentences, document_lengths, *titles, self.config.attention_scale)
         else:
             pooled, weights = titles.vectors.amax(1).repeat_interleave(document_lengths, 0), None
         return (pooled @ self.bilinear * sentences).sum(1, keepdim=True), weights
