@@ -24,7 +24,6 @@ from experiments.corpora import Corpora
 from experiments.coversum_training import train_coverage
 from experiments.neusum_training import SHIPPED, train_neusum
 from experiments.output import Output
-from experiments.srsum_folds import Folds
 from experiments.srsum_training import TEST_YEARS, train_shipped
 
 
@@ -42,7 +41,7 @@ PARTS: dict[str, Callable[[Corpora, Path, Output], object]] = {
     "train-coverage": lambda data, work, _: train_coverage(data, work),
     "train-answers": lambda data, work, _: answers_training.train(data, work),
     "train-coversum": train_coversum,
-    "srsum": lambda data, work, output: srsum_tables.report(Folds(data, work), output),
+    "srsum": srsum_tables.report,
     "neusum": neusum_tables.report,
     "neusum-departures": neusum_tables.report_departures,
     "coversum": coversum_tables.report,
