@@ -97,7 +97,7 @@ class Fold:
 
         def system(_: object, **options: Any) -> Iterator[Result]:
             for source in self.sources:
-                own = source if model.config.use_query else replace(source, query=None)
+                own = source if model.config.use_query else replace(source, query="")
                 yield from Summarizer(model).summarize_sources([own], **options)
 
         return scores(system, self.test_rows)
@@ -118,7 +118,7 @@ class Fold:
         """Only the first full model is kept on disk, for the figures."""
         kept = self.folder / "model" if (variant, seed) == ("SRSum", 0) else None
         if kept and (kept / "model.safetensors").exists():
-            return SRSumModel.from_pretrained(kept)  # type: ignore[return-value]
+            return SRSumModel.from_pretrained(kept)
         print(f"Training {self.folder.name}: {variant}, seed {seed}", file=sys.stderr)
         model = self._untrained(VARIANTS[variant], seed)
         if (targets := model.targets()) not in self._examples:

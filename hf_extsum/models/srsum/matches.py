@@ -49,7 +49,7 @@ class Matches(nn.Module):
             return table.new_zeros(count, 2 * width)  # a lone document has nothing to match
         terms, by_relation = _strengths(batch, _find_terms(batch))
         strengths = np.stack([by_relation[name] for name in self.relations], 1)
-        [kept] = strengths.any(1).nonzero()
+        kept = np.flatnonzero(strengths.any(1))
         sentence, left, right = (values[kept] for values in terms[1:])
         strengths = strengths[kept] / np.sqrt(batch.sentence_lengths[sentence, None])
 

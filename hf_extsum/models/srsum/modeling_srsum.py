@@ -169,7 +169,7 @@ class SRSumModel(ExtractiveModel):
         for weight, aim in self._identities(module) if self.config.identity_start else ():
             init.copy_(weight, aim.to(weight) + _NOISE_SHARE * weight)
 
-    def _identities(self, module: nn.Module) -> list[tuple[Tensor, Tensor]]:
+    def _identities(self, module: nn.Module) -> list[tuple[Any, Tensor]]:
         """Where its matrices start, so that GloVe makes like texts score alike from the first step."""
         eye = torch.eye(self.config.embedding_size)
         if isinstance(module, TSRSum | QSRSum):
