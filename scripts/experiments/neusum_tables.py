@@ -16,7 +16,7 @@ from hf_extsum.models.base import ExtractiveModel
 from hf_extsum.rouge.scores import METRICS
 
 from .corpora import Corpora
-from .neusum_training import SHIPPED, train_neusum
+from .neusum_training import SHIPPED, news, train_neusum
 from .output import Output, cell
 from .runs import scores, train
 
@@ -80,6 +80,7 @@ def report_departures(data: Corpora, work: Path, output: Output) -> None:
             NeuSumConfig().with_settings(settings),
             lambda: [data.part("cnndm/sentences:train[:20000]")],
             glove=data.glove,
+            words_from=news(data),
             num_train_epochs=1,
             **arguments,
         )

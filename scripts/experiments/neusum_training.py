@@ -7,18 +7,20 @@ from hf_extsum import NeuSumConfig
 from hf_extsum.models.base import ExtractiveModel
 
 from .corpora import RAW_TRAIN, Corpora
-from .runs import train
+from .runs import Rows, train
 
 SHIPPED = "neusum-cnndm"
 
 
-def train_neusum(data: Corpora, folder: Path, settings: dict[str, Any], **arguments: Any) -> ExtractiveModel:
-    """By the model's own recipe, but for `arguments`."""
+def news(data: Corpora) -> list[Rows]:
+    return [data.part("cnndm/sentences"), data.part(RAW_TRAIN)]
+
+
+def train_neusum(data: Corpora, folder: Path, settings: dict[str, Any]) -> ExtractiveModel:
     return train(
         folder,
         NeuSumConfig().with_settings(settings),
-        lambda: [data.part("cnndm/sentences"), data.part(RAW_TRAIN)],
+        lambda: news(data),
         glove=data.glove,
         validation=[data.part("cnndm/sentences", "validation")],
-        **arguments,
     )

@@ -30,6 +30,7 @@ def train(
     *,
     glove: Path,
     validation: list[Rows] | None = None,
+    words_from: list[Rows] | None = None,  # the rows that give the vocabulary, if not those that it trains on
     seed: int = 0,
     **arguments: Any,
 ) -> ExtractiveModel:
@@ -41,7 +42,7 @@ def train(
         model = (
             load_model(str(start))
             if isinstance(start, Path)
-            else model_from_glove(start, chain(*sets), glove, learn_words=True)
+            else model_from_glove(start, chain(*(words_from or sets)), glove, learn_words=True)
         )
         defaults = {
             "fine_tune": False,
