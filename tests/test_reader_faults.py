@@ -282,6 +282,13 @@ def test_lines_of_a_script_without_spaces(read, text):
     assert read("md", wrapped).text == read("html", f"<table><tr><td>{wrapped}</table>").text == text
 
 
+def test_a_numbered_heading_that_opens_a_page_is_no_header(read):
+    a, b, c = (textwrap.fill(text, 70) for text in PARAGRAPHS[:3])
+    pages = f"{a}\n\n{b}\n\n2 Working a plot\n\n{c}\n\n{a}", f"3 Gates and keys\n\n{b}", f"9 The handbook\n\n{c}"
+    text = read("txt", "\n\f".join(pages)).text
+    assert "3 Gates and keys" in text and "The handbook" not in text
+
+
 def test_a_sentence_without_capitals_runs_over_a_page(read):
     lines = textwrap.wrap(JAPANESE * 4, 20)
     assert read("txt", "\n".join(lines[:4]) + "\n\f" + "\n".join(lines[4:])).text == JAPANESE * 4

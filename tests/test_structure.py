@@ -141,3 +141,7 @@ def test_blocks_are_ordered_and_lose_only_marks_and_labels(text):
     assert all(part == part.strip() != "" for part in held)
     assert any(block.speaker for block in blocks) or "".join(held).count("x") == text.count("x")
     assert "".join(held).count("do.") == text.count("do.")
+
+
+def test_any_space_may_follow_a_headings_marks():
+    assert [block.kind for block in find_blocks("#\xa0Costs\n\nIt is dear.")] == ["heading", "paragraph"]

@@ -11,6 +11,7 @@ from ..text.layout import is_closed
 _NUMBER = r"(?:\d{1,6}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _PAGE_NUMBER = re.compile(rf"\W*(?:page )?{_NUMBER}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 _NUMBERED = re.compile(rf"^{_NUMBER}\s|\s{_NUMBER}$|\bpage \d", re.IGNORECASE)
+_SECTION = re.compile(r"\s*(\d{1,2})\s+[^\W\d_].{0,70}$")
 _DIGITS_AND_SPACE = re.compile(r"[\d\s]+")
 _LINE_NUMBERS = re.compile(r"^(\d{1,5})(?:\s+|$)"), re.compile(r"(?<!\S)(\d{1,5})$")
 _MOST_ROWS = 4
@@ -34,6 +35,12 @@ def without_margins(pages: list[Page], body_size: float) -> list[Page]:
     is_paged = len(pages) > 1
     large = Counter(line for page in pages for line in page if line.size > 2.5 * body_size)
     stamps = {line for line, count in large.items() if count > max(1, len(pages) / 2)}
+    sections = {
+        number
+        for page, edge in zip(pages, edges, strict=True)
+        for line in page
+        if (number := _section(line)) and line not in edge
+    }
 
     def is_running(line: Line, is_apart: bool, is_outermost: bool) -> bool:
         text, count = line.text.strip(), counts[_key(line)]
@@ -43,7 +50,9 @@ def without_margins(pages: list[Page], body_size: float) -> list[Page]:
             return is_outermost and count >= max(3, len(pages) / 2)
         if count > 1:
             return True
-        # A chapter's footer may be on one page only. A numbered heading is larger, and has its text close by.
+        # A chapter's footer may be on one page only. A numbered heading is larger, or counts on with others.
+        if (number := _section(line)) and sections & {number - 1, number + 1}:
+            return False
         is_label = is_outermost and line.size <= body_size and len(text) < 100 and not is_closed(text)
         return is_paged and is_label and bool(_NUMBERED.search(text))
 
@@ -57,6 +66,12 @@ def without_margins(pages: list[Page], body_size: float) -> list[Page]:
         running = running - prose | stamps
         cleaned.append([line for line in page if line not in running] if running else page)
     return cleaned
+
+
+def _section(line: Line) -> int | None:
+    """Its number, if it reads as a numbered heading."""
+    match = _SECTION.match(line.text)
+    return int(match[1]) if match and not is_closed(line.text) else None
 
 
 def without_line_numbers(pages: list[Page]) -> Iterator[Page]:

@@ -8,7 +8,7 @@ from .document import Block, Kind
 from .layout import ITEM, Line, block_spans, lines_of
 from .turns import find_turns
 
-_HASHES = re.compile(r"(#{1,6})[ \t]+(?=\S)")
+_HASHES = re.compile(r"(#{1,6})\s+(?=\S)")
 _RULE = re.compile(r"([-=*_~])\1{2,}+")
 _FENCE = re.compile(r"```[^`]*+$|~~~\w++$")
 _LONGEST_HEADING = 300
