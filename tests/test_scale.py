@@ -109,3 +109,13 @@ def test_a_book_is_cut_in_the_same_way_alone_and_in_a_batch(monkeypatch):
     assert in_stretches != whole
     assert in_stretches == pytest.approx(whole, rel=0.2)
     assert scores(summarize([ARTICLE, "", book], return_all=True)) == pytest.approx(in_stretches, abs=1e-5)
+
+
+@pytest.mark.parametrize("together", [1, 300, 10_000])
+def test_inputs_score_the_same_however_many_are_read_together(monkeypatch, together):
+    rng, summarize = random.Random(together), Summarizer(tiny_model("coversum"))
+    rows = [{"documents": [[sentence(rng) for _ in range(rng.randint(0, 30))]]} for _ in range(20)]
+    alone = [entry["score"] for row in rows for entry in summarize(row, return_all=True)[0]["all_sentences"]]
+    monkeypatch.setattr("hf_extsum.models.coversum.layout._PLACES_TOGETHER", together)
+    listed = [entry["score"] for result in summarize(rows, return_all=True) for entry in result["all_sentences"]]
+    assert listed == pytest.approx(alone, abs=1e-5)

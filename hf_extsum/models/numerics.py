@@ -1,21 +1,43 @@
 """Small tensor helpers that the networks share."""
 
-from weakref import WeakKeyDictionary
+from itertools import chain
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-_VIEWS: WeakKeyDictionary[nn.Module, tuple[list[int], dict[str, np.ndarray]]] = WeakKeyDictionary()
+
+class _Views:
+    """A network's weights as arrays, and all that must stay as it is for those to be its weights."""
+
+    def __init__(self, network: nn.Module, prefix: str) -> None:
+        self.arrays = {prefix + name: weight.numpy(force=True) for name, weight in network.named_parameters()}
+        self.weights = list(network.parameters())
+        self.addresses = list(map(Tensor.data_ptr, self.weights))
+        self.links = [
+            (proxy(module), name, part)  # a proxy, or the network would never be freed
+            for module in network.modules()
+            for name, part in chain(module.named_children(), module.named_parameters(recurse=False))
+        ]
+
+    def are_current(self) -> bool:
+        """A third of the work of listing the weights again. Plain `getattr` would first fail to find each part."""
+        try:
+            is_whole = all(module.__getattr__(name) is part for module, name, part in self.links)
+        except AttributeError:
+            return False
+        return is_whole and self.addresses == list(map(Tensor.data_ptr, self.weights))
+
+
+_VIEWS: WeakKeyDictionary[nn.Module, _Views] = WeakKeyDictionary()
 
 
 def live_weights(network: nn.Module, prefix: str) -> dict[str, np.ndarray]:
-    """Views of the weights, which follow any change in place. They are made anew when a weight has moved."""
-    addresses = [weight.data_ptr() for weight in network.parameters()]
-    if (found := _VIEWS.get(network)) is None or found[0] != addresses:
-        views = {prefix + name: weight.numpy(force=True) for name, weight in network.named_parameters()}
-        found = _VIEWS[network] = addresses, views
-    return found[1]
+    """Views of the weights, which follow any change in place. They are made anew when one is moved or replaced."""
+    if (views := _VIEWS.get(network)) is None or not views.are_current():
+        views = _VIEWS[network] = _Views(network, prefix)
+    return views.arrays
 
 
 def tanh(x: Tensor) -> Tensor:

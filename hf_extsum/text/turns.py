@@ -70,7 +70,7 @@ def is_caption(name: str) -> bool:
 
 def _is_talk(words: str) -> bool:
     """Whether it asks something, or has a word such as "I" or "you"."""
-    return not _TALK.isdisjoint(_TALK_PIECE.findall(words[:1000].lower()))
+    return any(piece[0] in _TALK for piece in _TALK_PIECE.finditer(words[:1000].lower()))
 
 
 def _names_among(labels: Labels, filled: list[int]) -> Labels:

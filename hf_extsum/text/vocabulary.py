@@ -28,7 +28,7 @@ LENGTH_SHIFT, LONGEST = 6, 15  # `shape >> LENGTH_SHIFT` is its length in charac
 
 _RECORD = struct.Struct("=4i")
 _MOST_ENTRIES, _LONGEST_KEY, _LONGEST_VALUE = 300_000, 64, 6 * _RECORD.size
-_TEXTS_AT_ONCE, _PREPARED_WORDS = 2_000, 12_000
+_TEXTS_AT_ONCE, _PREPARED_WORDS = 2_000, 40_000
 _END, END_OF_TEXT = "\0\0", bytes(_RECORD.size)
 _APART = [  # each opens with a literal, which `re` finds quickly
     (re.compile(r"\.(?<!\.\.)(?!\.)"), " . "),

@@ -30,7 +30,7 @@ class Mentions:
         self.kept = sigmoid(-judged[:, -1]) if settings.judges_sentences else np.ones(len(judged), np.float32)
         self.score_weight = settings.bigram_weight
         terms, bigrams, split = stream.terms, stream.bigrams, stream.split
-        self.words, self.gaps, self.grams = stream.words, stream.gaps, stream.grams
+        self.words, self.starts, self.grams = stream.words, stream.starts, stream.grams
         once, twice, more = sigmoid(np.ascontiguousarray(term_logits.T))
         self.terms = once * stream.is_word[terms.first]
         self.bigrams = sigmoid(bigram_logits) * stream.has_bigram[bigrams.first]
@@ -38,14 +38,15 @@ class Mentions:
         self.worth[0, :split], self.worth[0, split:] = self.terms, bigram_weight * self.bigrams
         for level, step in enumerate([twice, *[more] * (LEVELS - 2)]):
             np.multiply(self.worth[level, :split], step, out=self.worth[level + 1, :split])
-        self.repeats = np.empty_like(stream.grams)
+        self.repeats = np.zeros(stream.grams.shape, dtype=np.int64)
         for kind, grams in enumerate((terms, bigrams)):
-            self.repeats[:, kind][grams.order] = _earlier_in_sentence(grams, stream.sentence) * self.worth.shape[1]
+            places, earlier = _repeats_in_sentences(grams, stream.sentence)
+            self.repeats[places, kind] = earlier * self.worth.shape[1]
 
     def scores(self) -> np.ndarray:
         """[sentences] Each one's expected matches on its own, for its length."""
         matches = np.concatenate([self.terms, self.score_weight * self.bigrams]).take(self.grams.ravel())
-        sums = np.add.reduceat(matches, 2 * (self.gaps - self.words))
+        sums = np.add.reduceat(matches, 2 * self.starts)
         return (sums * self.kept / (self.words + _LENGTH_DAMPING)).astype(np.float32)
 
     def unused(self) -> np.ndarray:
@@ -61,10 +62,11 @@ class Coverage:
         self.cursors, self.worth, self.level = cursors, mentions.worth.ravel(), mentions.worth.shape[1]
         lengths = mentions.words[pool] + 1  # with its gap, no sentence is empty
         ends = lengths.cumsum()
-        places = np.arange(ends[-1]) + (mentions.gaps[pool] + 1 - ends).repeat(lengths)
+        firsts = ends - lengths
+        places = np.arange(ends[-1]) + (mentions.starts[pool] - firsts).repeat(lengths)
         self.grams, self.repeats = mentions.grams.take(places, 0).ravel(), mentions.repeats.take(places, 0).ravel()
         self.kept = mentions.kept[pool]
-        self.starts = 2 * (ends - lengths)
+        self.starts = 2 * firsts
         self.bounds = [*self.starts.tolist(), len(self.grams)]
 
     def mention_worth(self) -> np.ndarray:
@@ -80,9 +82,11 @@ class Coverage:
         np.add.at(self.cursors, self.grams[self.bounds[member] : self.bounds[member + 1]], step * self.level)
 
 
-def _earlier_in_sentence(grams: Groups, sentence: np.ndarray) -> np.ndarray:
-    """For the places in `grams.order`, how often the gram stands before it in its sentence."""
-    of, sentence, number = grams.of[grams.order], sentence[grams.order], np.arange(len(sentence))
-    opening = number.copy()
-    opening[1:] *= (of[1:] != of[:-1]) | (sentence[1:] != sentence[:-1])
-    return number - np.maximum.accumulate(opening)
+def _repeats_in_sentences(grams: Groups, sentence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The few places whose gram stands before them in their sentence, and how often it does."""
+    sentence = sentence.take(grams.order)
+    is_repeat = sentence[1:] == sentence[:-1]
+    is_repeat[grams.sizes[:-1].cumsum() - 1] = False  # where the next gram begins
+    [repeats] = is_repeat.nonzero()
+    lags = repeats - np.arange(len(repeats))  # the same within a run of them
+    return grams.order[repeats + 1], np.arange(1, len(repeats) + 1) - lags.searchsorted(lags)

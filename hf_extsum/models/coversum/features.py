@@ -60,7 +60,7 @@ def build_features(stream: Stream, settings: Settings, lookup: Lookup) -> Featur
     counts, width, sections = _Counts(stream), widths(settings), find_sections(stream, lookup)
     inputs = _table(stream.inputs, width.inputs, counts.inputs())
     grams = _table(len(counts.sizes), width.grams, counts.grams(sections))
-    own_inputs = InputColumns(*inputs[stream.sentence_input].T)
+    own_inputs = InputColumns(*inputs.T.take(stream.sentence_input, 1))
     sentences = _table(stream.sentences, width.sentences, counts.sentences(own_inputs, sections))
     if sections.vectors is not None and width.sentences > len(SentenceColumns._fields):
         sentences[:, len(SentenceColumns._fields) :] = 4 * sections.vectors
@@ -69,22 +69,21 @@ def build_features(stream: Stream, settings: Settings, lookup: Lookup) -> Featur
 
 
 def _table(rows: int, width: int, columns: tuple[Column, ...]) -> np.ndarray:
-    table = np.zeros((rows, width), dtype=np.float32)
-    for number, column in enumerate(columns[:width]):
-        if not isinstance(column, int) or column:
-            table[:, number] = column
-    return table
+    """[rows, width] A column that is 0 throughout may be given as that number, or be left off the end."""
+    table, zeros = np.zeros((width, rows), dtype=np.float32), np.zeros(rows, dtype=np.float32)
+    table[: len(columns)] = [zeros if isinstance(column, int) else column for column in columns[:width]]
+    return table.T
 
 
 class _Counts:
     def __init__(self, stream: Stream) -> None:
         self.stream, batch, terms, bigrams = stream, stream.batch, stream.terms, stream.bigrams
         self.input_words = np.bincount(stream.sentence_input, stream.words, stream.inputs)
-        document_input = stream.sentence_input[stream.document_lengths.cumsum() - 1]
+        document_input = stream.sentence_input[stream.sentences_after == 0]
         self.documents = np.bincount(document_input, minlength=stream.inputs)
         self.scale = _USUAL_WORDS / np.maximum(self.input_words, _USUAL_WORDS)
         self.input_sizes = stream.input_lengths[stream.input_lengths > 0]
-        self.input_starts, self.sentence_starts = starts(self.input_sizes), stream.gaps - stream.words
+        self.input_starts, self.sentence_starts = starts(self.input_sizes), stream.starts
         self.damping = np.sqrt(stream.words + 5)
         self.marks = np.maximum(-stream.token_stems, 0)  # the code point of a mark, and 0 for a word
 
@@ -133,7 +132,7 @@ class _Counts:
     def grams(self, sections: Sections) -> GramColumns:
         stream, owner, repeats = self.stream, self.owner, self.sizes - 1
         documents, scale, has_query = self.documents[owner], self.scale[owner], self.in_query is not None
-        last = np.concatenate([grams.order[grams.sizes.cumsum() - 1] for grams in (stream.terms, stream.bigrams)])
+        last = np.concatenate([stream.terms.last, stream.bigrams.last])
 
         def over_mentions(sentence_values: np.ndarray) -> np.ndarray:
             return np.bincount(stream.grams.ravel(), sentence_values.repeat(2 * stream.words + 2), len(owner))

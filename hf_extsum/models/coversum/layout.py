@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..terms import group
+from ..terms import Groups, group
 from .features import Features
 from .stream import Stream
 
@@ -15,6 +15,8 @@ Array = TypeVar("Array")
 REACHES = (1, 3)
 # A longer input is read in stretches, so that its memory stays small. Its features still count the whole of it.
 MOST_PLACES = 32_000
+# Shorter inputs are read together up to this many, at which the network's vectors still fit the cache.
+_PLACES_TOGETHER = 5_500
 
 
 class Layout(NamedTuple, Generic[Array]):
@@ -50,27 +52,50 @@ class Stretch(NamedTuple):
 
 
 def stretches(stream: Stream, features: Features) -> Iterator[tuple[Stretch, Layout[np.ndarray]]]:
-    """The whole stream at once, unless it is long. Then each input is cut in the same way as if it were alone."""
-    bounds = [0, len(stream.sentence)]
-    if bounds[1] > MOST_PLACES:
-        ends = np.unique(stream.gaps[stream.input_lengths.cumsum()[stream.input_lengths > 0] - 1] + 1).tolist()
-        parts = (np.linspace(a, b, 2 + (b - a - 1) // MOST_PLACES, dtype=int)[1:] for a, b in pairwise([0, *ends]))
-        bounds = [0, *np.concatenate(list(parts)).tolist()]
+    """Some whole inputs at a time. A long one is cut in the same way as if it were alone."""
+    bounds = [0]
+    for start, end in pairwise([0, *stream.input_ends]):
+        if end - bounds[-1] > _PLACES_TOGETHER and start > bounds[-1]:
+            bounds.append(start)
+        if end - start > MOST_PLACES:
+            bounds += np.linspace(start, end, 2 + (end - start - 1) // MOST_PLACES, dtype=int)[1:].tolist()
+    bounds += [end] * (end > bounds[-1])
     return (lay_out(stream, features, slice(*pair)) for pair in pairwise(bounds))
 
 
+class _Grams(NamedTuple):
+    """The terms or the bigrams of a stretch."""
+
+    rows: np.ndarray | slice  # among the stream's
+    of: np.ndarray  # [places] counted within the stretch
+    sizes: np.ndarray
+
+
+def _grams(grams: Groups, places: slice, *, has_whole_inputs: bool) -> _Grams:
+    of = grams.of[places]
+    if len(of) == len(grams.of):
+        return _Grams(slice(0, None), of, grams.sizes)
+    if has_whole_inputs:  # grams are numbered input by input
+        rows = slice(of.min(), of.max() + 1)
+        return _Grams(rows, of - rows.start, grams.sizes[rows])
+    own = group(of)
+    return _Grams(own.keys, own.of, own.sizes)
+
+
 def lay_out(stream: Stream, features: Features, places: slice) -> tuple[Stretch, Layout[np.ndarray]]:
-    terms, bigrams, is_word = stream.terms, stream.bigrams, stream.is_word[places]
-    own_terms: np.ndarray | slice = slice(None)
-    own_bigrams: np.ndarray | slice = slice(None)
-    inputs, bigram_terms = slice(0, stream.inputs), stream.bigram_terms
-    first, last = stream.sentence[places][[0, -1]].tolist()
+    start, stop, _ = places.indices(len(stream.sentence))
+    is_word, is_whole = stream.is_word[places], {start, stop} <= {0, *stream.input_ends}
+    terms, bigrams = (_grams(grams, places, has_whole_inputs=is_whole) for grams in (stream.terms, stream.bigrams))
+    halves = stream.bigram_terms[bigrams.rows]
+    if isinstance(terms.rows, slice):
+        halves = halves - terms.rows.start
+    else:  # the second word of its last bigram may lie outside it
+        halves = terms.rows.searchsorted(halves).clip(max=len(terms.rows) - 1)
+    first, last = stream.sentence.item(start), stream.sentence.item(stop - 1)
     sentences, sentence_of = slice(first, last + 1), stream.sentence[places] - first
-    if len(is_word) < len(stream.sentence):
-        terms, bigrams = group(terms.of[places]), group(bigrams.of[places])
-        own_terms, own_bigrams = terms.keys, bigrams.keys
-        bigram_terms = terms.find(bigram_terms[own_bigrams]).clip(0)
-        inputs = slice(stream.sentence_input[first], stream.sentence_input[last] + 1)
+    inputs = slice(0, stream.inputs)
+    if stop - start < len(stream.sentence):
+        inputs = slice(stream.sentence_input.item(first), stream.sentence_input.item(last) + 1)
     input_of = stream.sentence_input[sentences] - inputs.start
     position, after = stream.sentence_position[sentences], stream.sentences_after[sentences]
     near, far = (_windows(len(after), reach, position[reach:] >= reach, after[:-reach] >= reach) for reach in REACHES)
@@ -78,8 +103,8 @@ def lay_out(stream: Stream, features: Features, places: slice) -> tuple[Stretch,
         words=features.words(places),
         likeness=features.likeness[places, None],
         is_word=is_word.astype(np.float32)[:, None],
-        terms=features.terms[own_terms],
-        bigrams=features.bigrams[own_bigrams],
+        terms=features.terms[terms.rows],
+        bigrams=features.bigrams[bigrams.rows],
         sentences=features.sentences[sentences],
         inputs=features.inputs[inputs],
         term_of=terms.of,
@@ -90,12 +115,12 @@ def lay_out(stream: Stream, features: Features, places: slice) -> tuple[Stretch,
         bigram_shares=_shares(bigrams.sizes),
         sentence_shares=_shares(np.bincount(sentence_of)),
         input_shares=_shares(np.maximum(np.bincount(input_of, minlength=inputs.stop - inputs.start), 1)),
-        bigram_terms=bigram_terms,
+        bigram_terms=halves,
         word_windows=_windows(len(is_word), 1, is_word[:-1], is_word[1:]),
         near_windows=near,
         far_windows=far,
     )
-    return Stretch(places, own_terms, own_bigrams, inputs, sentences), layout
+    return Stretch(places, terms.rows, bigrams.rows, inputs, sentences), layout
 
 
 def _shares(sizes: np.ndarray) -> np.ndarray:

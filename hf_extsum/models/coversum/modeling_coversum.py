@@ -132,18 +132,25 @@ class CoverSumModel(ExtractiveModel):
     def judges_relevance(self) -> bool:
         return self.answers is not None
 
+    def gains(self, sources: list[Source], options: Options) -> Iterator[Gains]:
+        """The graphs need none of the modes that torch would be put in."""
+        return self._gains(sources, options) if self._runs_graphs else super().gains(sources, options)
+
     def _gains(self, sources: list[Source], options: Options) -> Iterator[Gains]:
         return self.scoring().gains(sources, options)
 
+    @property
+    def _runs_graphs(self) -> bool:
+        return (table := self.embeddings.weight).is_cpu and table.dtype == torch.float32
+
     def scoring(self) -> Scoring:
         """Through the graphs, which read the weights where they lie now; on a GPU or in half precision, by torch."""
-        table = self.embeddings.weight
-        if not (table.is_cpu and table.dtype == torch.float32):
+        if not self._runs_graphs:
             return Scoring(self.config, self.vocabulary, self._lookup, self._run, self.answers and self.answers.run)
         return Scoring(
             self.config,
             self.vocabulary,
-            partial(array(table).take, axis=0),
+            partial(live_weights(self.embeddings, "")["weight"].take, axis=0),
             lambda inputs: run_graph(COVERAGE_GRAPH, live_weights(self.network, "network."), inputs),
             lambda inputs: run_graph(ANSWER_GRAPH, live_weights(self.answers, "answers."), inputs),
         )

@@ -21,7 +21,8 @@ from .layout import stretches
 from .settings import CoverSumSettings
 from .stream import Stream
 
-BATCH_CHARACTERS = 30_000  # it keeps several vectors for every word, and they should stay in the cache
+# Each step's tables and code stay in the cache for as long as it goes on, so many inputs take each step together.
+BATCH_CHARACTERS = 250_000
 
 _FEWEST_WORDS = 10  # of a predicted reference
 
@@ -96,4 +97,6 @@ class Scoring(NamedTuple):
             for total, count, rows, own in zip(sums, counts, stretch[1:], outputs, strict=True):
                 total[rows] += own
                 count[rows] += 1
-        return [(total.T / count.clip(1)).T for total, count in zip(sums, counts, strict=True)]
+        return [
+            (total.T / count.clip(1)).T if count.max() > 1 else total for total, count in zip(sums, counts, strict=True)
+        ]

@@ -26,16 +26,18 @@ class Stream:
         self.sentences_after = lengths.cumsum().repeat(lengths) - np.arange(1, self.sentences + 1)
         self.sentence_position = lengths.repeat(lengths) - 1 - self.sentences_after
 
-        [self.word_tokens] = (self.token_stems > 0).nonzero()
-        word_sentence = self.token_sentence[self.word_tokens]
-        self.word_places = np.arange(len(word_sentence)) + word_sentence
+        [word_tokens] = (self.token_stems > 0).nonzero()
+        word_sentence = self.token_sentence[word_tokens]
         self.words = np.bincount(word_sentence, minlength=self.sentences)
-        self.gaps = (self.words + 1).cumsum() - 1
-        self.sentence = owners(self.words + 1)
+        places = self.words + 1
+        ends = places.cumsum()
+        self.starts, self.gaps, self.sentence = ends - places, ends - 1, owners(places)
+        self._tokens = np.full(len(self.sentence), -1)  # at each place; -1 for a gap
+        self._tokens[np.arange(len(word_sentence)) + word_sentence] = word_tokens
+        self.is_word = self._tokens >= 0
 
         self.stems, self.ids = self.from_tokens(self.token_stems), self.from_tokens(batch.input_ids)
         self.terms = group(pair(self.sentence_input[self.sentence], self.stems))
-        self.is_word = self.stems > 0
         self.has_bigram = self.is_word.copy()
         self.has_bigram[:-1] &= self.is_word[1:]
         gap_term = self.terms.of[self.gaps]
@@ -51,6 +53,11 @@ class Stream:
         return first << len(self.terms.sizes).bit_length() | second
 
     @cached_property
+    def input_ends(self) -> list[int]:
+        """The place after the last of each input that has any."""
+        return (self.gaps[self.input_lengths[self.input_lengths > 0].cumsum() - 1] + 1).tolist()
+
+    @cached_property
     def bigram_terms(self) -> np.ndarray:
         """[bigrams, 2] Each one's first term, and its second."""
         bits, halves = len(self.terms.sizes).bit_length(), np.empty((len(self.bigrams.keys), 2), dtype=np.int64)
@@ -59,9 +66,7 @@ class Stream:
 
     def from_tokens(self, values: np.ndarray) -> np.ndarray:
         """A value for each token to one for each place in the stream; 0, which is also the unknown word, for gaps."""
-        placed = np.zeros(len(self.sentence), dtype=values.dtype)
-        placed[self.word_places] = values[self.word_tokens]
-        return placed
+        return values[self._tokens] * self.is_word if len(values) else np.zeros(len(self.is_word), values.dtype)
 
     def input_of(self, grams: Groups) -> np.ndarray:
         return self.sentence_input[self.sentence[grams.first]]
