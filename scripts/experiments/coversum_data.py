@@ -9,6 +9,7 @@ from hf_extsum.text.sentences import split_sentences
 
 from . import corpora
 from .corpora import RAW_TRAIN, Corpora
+from .layouts import in_another_layout, sentences_of
 from .worthless import with_worthless
 
 TEST_YEARS = ("2004", "2007")
@@ -37,6 +38,7 @@ _OPENING_HEADINGS = ("# Abstract", "# Abstract", "# Summary", "# Executive summa
 _CLOSING_HEADINGS = ("# Conclusion", "# Conclusions", "# Summary", "# Summary and conclusions")
 _WITH_ABSTRACTS = {"elife": 0.3, "rust_rfcs": 0.2, "eips": 0.2, "keps": 0.2, "d2l_tr": 0.2}
 _WITH_LEADS = 0.1
+_LONG_ARTICLE = 5_000  # characters
 
 
 def training_sets(
@@ -54,6 +56,8 @@ def training_sets(
     yield "news with queries", corpora.news_with_queries(rng.sample(raw, 1_000))
     yield "news with titles", [_varied(row, rng) for row in corpora.news_with_titles(rng.sample(raw, 1_200))]
     yield "news in no language", [{**row, "language": _UNLISTED_LANGUAGE} for row in rng.sample(raw, 1_500)]
+    long_articles = [row for row in raw if len(row["documents"][0]) > _LONG_ARTICLE]
+    yield "news without a lead", [without_lead(row, rng) for row in rng.sample(long_articles, 900)]
     yield "scitldr", [_varied(row, rng) for row in rng.sample(abstracts, 1_200)]
     yield "squality", rng.sample(stories, 150) + corpora.whole_text_summaries(stories)
     yield "qmsum", rng.sample(meetings, 450) + corpora.whole_text_summaries(meetings)
@@ -89,30 +93,44 @@ def with_abstract(row: Row, rng: random.Random) -> Row:
 
     An abstract opens with background, so its later sentences and the title, which hold the finding, count twice.
     """
-    [text], abstract = row["documents"], row["references"][0]
-    is_english = row["language"] == "en"
-    if is_english and rng.random() < 0.2:
-        text = f"{text}\n\n{rng.choice(_CLOSING_HEADINGS)}\n\n{abstract}"
-    else:
-        text = f"{rng.choice(_OPENING_HEADINGS) * is_english}\n\n{abstract}\n\n{text}"
+    [text], abstract, is_english = row["documents"], row["references"][0], row["language"] == "en"
     spans = split_sentences(abstract, row["language"])
-    finding = f"{''.join(filter(None, row['titles'] or ()))}\n{abstract[spans[len(spans) // 3][0] :]}"
-    return {**row, "documents": [text], "references": [abstract, finding]}
+    finding = abstract[spans[len(spans) // 3][0] :]
+    if is_english and rng.random() < 0.25:
+        return {**row, "documents": [_with_conclusion(text, finding, rng)]}
+    text = f"{rng.choice(_OPENING_HEADINGS) * is_english}\n\n{abstract}\n\n{text}"
+    title = "".join(filter(None, row["titles"] or ()))
+    return {**row, "documents": [text], "references": [abstract, f"{title}\n{finding}"]}
+
+
+def _with_conclusion(text: str, finding: str, rng: random.Random) -> str:
+    """A real conclusion holds only some of the abstract, among remarks. A network that has seen all of the abstract
+    there takes whatever stands under that heading."""
+    found, body = sentences_of(finding), [own for own in sentences_of(text) if not own.startswith("#")]
+    closing = rng.sample(found, min(rng.randint(1, 2), len(found))) + rng.sample(
+        body, min(rng.randint(3, 8), len(body))
+    )
+    rng.shuffle(closing)
+    return f"{text}\n\n{rng.choice(_CLOSING_HEADINGS)}\n\n{' '.join(closing)}"
+
+
+def without_lead(row: Row, rng: random.Random) -> Row:
+    """An article's passages in any order, as in a talk, where only its content marks a sentence out."""
+    sentences = sentences_of(row["documents"][0])
+    passages = [sentences[at : at + 3] for at in range(0, len(sentences), 3)]
+    rng.shuffle(passages)
+    return {**row, "documents": [rng.choice(" \n").join(sentence for passage in passages for sentence in passage)]}
 
 
 def _varied(row: Row, rng: random.Random) -> Row:
-    """Sometimes without its title, its headings or its language, or with boilerplate, as users' texts are."""
-    row = dict(row)
+    """Sometimes without its title or its language, in another layout, or with boilerplate, as users' texts are."""
+    row, is_english = dict(row), row.get("language", "en") == "en"
     if rng.random() < 0.25:
         row["titles"] = None
-    if rng.random() < 0.1 and isinstance(row["documents"][0], str):
-        row["documents"] = [_without_headings(text) for text in row["documents"]]
-    if row.get("language", "en") == "en" and isinstance(row["documents"][0], str) and rng.random() < 0.35:
-        return with_worthless(row, rng)
+    if isinstance(row["documents"][0], str):
+        row["documents"] = [in_another_layout(text, rng) for text in row["documents"]]
+        if is_english and rng.random() < 0.35:
+            return with_worthless(row, rng)
     if rng.random() < 0.15 and row.get("language") not in ("zh", "ja"):
         row["language"] = _UNLISTED_LANGUAGE
     return row
-
-
-def _without_headings(text: str) -> str:
-    return "\n".join(line for line in text.split("\n") if not line.startswith("#"))

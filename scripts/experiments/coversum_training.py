@@ -12,7 +12,7 @@ import tarfile
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,13 @@ from hf_extsum.text.words import tokenize
 from .corpora import RAW_TRAIN, Corpora
 from .coversum_data import LONG, WEIGHTS, news_clusters, training_sets
 
-SETTINGS: dict[str, Any] = {"hidden_size": 32, "sentence_hidden_size": 96, "dropout": 0.05, "judges_sentences": True}
+SETTINGS: dict[str, Any] = {
+    "hidden_size": 24,
+    "sentence_hidden_size": 48,
+    "dropout": 0.0,
+    "word_dropout": 0.03,
+    "judges_sentences": True,
+}
 _TAUGHT = "terms", "bigrams", "references", "worthless"
 _WORTHLESS_WEIGHT = 3.0
 
@@ -46,31 +52,25 @@ _WORTHLESS_WEIGHT = 3.0
 @dataclass
 class Recipe:
     epochs: int = 8
-    batch_tokens: int = 24_000
+    batch_tokens: int = 18_000
     rate: float = 3e-3
     matrix_rate: float = 4e-3
-    embedding_rate: float = 3e-4
+    embedding_rate: float = 2e-4
     weight_decay: float = 0.05
-    articles: int = 34_000  # of news, in each epoch
-    other_share: float = 1.0  # of the rows of every other set but DUC
-    duc_copies: int = 3
-    news_clusters: int = 0
-    teacher_weight: float = 1.0  # beside a row's references
-    start: Path | None = None  # a model to go on from
+    articles: int = 40_000  # of news, in each epoch
+    other_share: float = 0.8  # of the rows of every other set but DUC
+    duc_copies: int = 2
+    news_clusters: int = 400
+    teacher_weight: float = 2.0  # beside a row's references
     left_out: Collection[str] = ()
     settings: dict[str, Any] = field(default_factory=lambda: dict(SETTINGS))
 
 
-# The first stage ends too far from the teacher on news. Two ways of finishing it, averaged, beat either alone.
-_FINISH = Recipe(articles=50_000, rate=1.5e-3, embedding_rate=1e-4, teacher_weight=2.5)
-_FINISHES = (
-    replace(_FINISH, epochs=2, matrix_rate=2e-3, other_share=0.4, duc_copies=5),
-    replace(_FINISH, epochs=3, matrix_rate=2.5e-3, other_share=0.5, duc_copies=1, news_clusters=700),
-)
 SELECTION: dict[str, Any] = {
-    "bigram_weight": 2.0,
+    "bigram_weight": 1.25,
     "budget_bigram_weight": 8.0,
     "dangling_penalty": 0.15,
+    "search_by_yield": True,
     "least_length_share": 0.8,
     "length_floor": 0.4,
     "length_exponent": 0.7,
@@ -83,14 +83,8 @@ _STRICTNESS = 2.5
 
 def train_coverage(data: Corpora, work: Path) -> CoverSumModel:
     """The shipped coverage network. What is finished in `work` is not done again."""
-    teacher, first = teacher_folder(work), work / "coverage"
-    train(data, first, teacher, Recipe())
-    finished = [
-        train(data, work / f"coverage-{number}", teacher, replace(recipe, start=first)).state_dict()
-        for number, recipe in enumerate(_FINISHES)
-    ]
-    model = load_model(str(first), **SELECTION)
-    model.load_state_dict({name: sum(own[name] for own in finished) / len(finished) for name in finished[0]})
+    train(data, work / "coverage", teacher_folder(work), Recipe())
+    model = load_model(str(work / "coverage"), **SELECTION)
     model.network.second_reader.sentence_output.bias.detach()[-1] += _STRICTNESS
     return model
 
@@ -158,22 +152,17 @@ def train(data: Corpora, folder: Path, taught_by: Path, recipe: Recipe) -> Cover
     if not (folder / "config.json").exists():
         torch.manual_seed(0)
         random.seed(0)
-        if recipe.start:
-            model = load_model(str(recipe.start))
-        else:
-            model = new_model(common_words(data, CoverSumConfig.vocab_size), data.glove, recipe.settings)
+        model = new_model(common_words(data, CoverSumConfig.vocab_size), data.glove, recipe.settings)
         teacher = load_model(str(taught_by)).scoring()
         articles = examples(model, news(data), 1, teacher)
 
         def epoch_examples(epoch: int) -> list[Example]:
             made = random.sample(articles, min(recipe.articles, len(articles)))
-            for name, rows in training_sets(data, epoch + 100 * bool(recipe.start), recipe.duc_copies, recipe.left_out):
-                if name != "duc" and recipe.other_share < 1:
+            for name, rows in training_sets(data, epoch, recipe.duc_copies, recipe.left_out):
+                if name != "duc":
                     rows = random.sample(rows, round(recipe.other_share * len(rows)))
                 made += examples(model, rows, WEIGHTS.get(name, 2), teacher if name == "duc" else None)
-            if recipe.news_clusters:
-                made += examples(model, news_clusters(data, recipe.news_clusters, random.Random(epoch)), 1, teacher)
-            return made
+            return made + examples(model, news_clusters(data, recipe.news_clusters, random.Random(epoch)), 1, teacher)
 
         fit(model, epoch_examples, recipe).save_pretrained(folder)
     return load_model(str(folder))
