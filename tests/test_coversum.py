@@ -135,6 +135,18 @@ def test_sound_sentences_have_no_fault():
     )
 
 
+def test_a_clause_of_a_list_or_a_message_needs_no_stop():
+    clause = "study how the courts of appeal are divided among the several circuits"
+    assert faults(f"{clause}; and") < 1 < faults(clause)
+    assert faults(clause, is_informal=True) < 1 < faults("Thanks again", is_informal=True)
+    assert faults(f"Shall we {clause}?", is_informal=True) < faults(f"Shall we {clause}?")
+
+
+def test_a_text_that_speaks_of_itself_leans_on_nothing():
+    assert not any(leans_back(f"This {name} sets a limit.", "A bridge fell.") for name in ("paper", "Act", "RFC"))
+    assert all(leans_back(f"This {word} sets a limit.", "A bridge fell.") for word in ("result", "paperwork"))
+
+
 def test_headings_and_bylines_are_left_out_unless_the_count_needs_them():
     text = f"Town council votes to close the old harbour bridge to cars for two years\nBy Ann Lee\n\n{ARTICLE}"
     for budget in ({}, {"num_sentences": 5}, {"max_words": 90}):

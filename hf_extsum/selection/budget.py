@@ -1,7 +1,7 @@
 """A size budget: what each sentence takes of it, what is left, and where a sentence must be cut to fit."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ..text.words import word_spans
 from .options import Options
@@ -11,7 +11,7 @@ _LEAST_USE = 0.85
 
 
 class Budget:
-    def __init__(self, options: Options, texts: list[str]) -> None:
+    def __init__(self, options: Options, texts: Mapping[int, str]) -> None:
         """`texts` have their white space collapsed."""
         assert options.size_limit
         self.limit, self.size, self.texts = options.size_limit, options.size, texts

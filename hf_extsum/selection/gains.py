@@ -34,6 +34,7 @@ class Gains:
     reference_words: float | None = None
     words: np.ndarray  # [sentences]
     least_words = 0.0  # before such a summary may end
+    by_yield = False  # whether, with no budget, it grows by each gain for its words, which needs no exchanges
     # The shares of its gain that a sentence loses for each fault of reading, and for leaning on a missing sentence.
     reading_penalty = dangling_penalty = 0.0
     relevance: Relevance | None = None  # given a query, from a model that can judge it

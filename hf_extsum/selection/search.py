@@ -7,7 +7,7 @@ from .budget import Budget
 from .gains import Gains
 from .options import Options
 from .plan import Plan, Tally, comparable
-from .reading import collapse, is_collapsed, is_link, is_scrap
+from .reading import Collapsed, is_link, is_scrap
 
 # A model compares this many sentences a step, the best by their first scores, which keeps a book's cost linear.
 SHORTLIST = 256
@@ -23,10 +23,8 @@ class Search:
 
     def __init__(self, gains: Gains, options: Options) -> None:
         self.gains, self.options, self.chosen = gains, options, list[int]()
-        self.texts = [sentence.text for sentence in gains.source.sentences]
-        if not is_collapsed(" ".join(self.texts)):
-            self.texts = list(map(collapse, self.texts))
-        self.count = options.count(len(self.texts)) if options.has_budget else gains.count
+        self.texts = Collapsed(gains.source.sentences)
+        self.count = options.count(len(gains.source.sentences)) if options.has_budget else gains.count
         self.budget = Budget(options, self.texts) if options.size_limit else None
         # Whoever asks for many sentences wants a longer summary.
         self.tally = Tally(0, max(gains.reference_words or 0, _WORDS_FOR_A_COUNTED_SENTENCE * (self.count or 0)))
@@ -50,15 +48,26 @@ class Search:
     def _tiers(self) -> tuple[list[int], list[int], list[int]]:
         """The best copy of each sentence, best first: prose, headings and captions, and links or rules alone."""
         tiers: tuple[dict[str, int], ...] = {}, {}, {}
-        sentences = self.gains.source.sentences
+        sentences, texts, enough = self.gains.source.sentences, self.texts, self._enough()
         for number in (-comparable(self.gains.scores)).argsort(kind="stable").tolist():
-            text = self.texts[number]
+            text = texts[number]
             if (text[0].isalnum() or any(map(str.isalnum, text))) and (" " in text or not is_link(text)):
                 tiers[sentences[number].block.kind in ("heading", "caption")].setdefault(text, number)
             else:
                 tiers[2].setdefault(text, number)
+            if len(tiers[0]) == enough:
+                break
         prose, headings, rules = (list(tier.values()) for tier in tiers)
         return prose, headings, rules
+
+    def _enough(self) -> int | None:
+        """How much of the best prose the search will look at, where one pool is all that it takes."""
+        if self.budget or self.options.min_relevance or not self.gains.size_exponent:
+            return None
+        return None if (self.count or 0) > _MOST_PLANNED else self._pool_size(self.count)
+
+    def _pool_size(self, count: int | None) -> int:
+        return _POOL_FACTOR * max(count or round((self.gains.reference_words or 0) / _USUAL_SENTENCE_WORDS), 3)
 
     def _fill(self, tier: list[int], budget: Budget) -> None:
         # A scrap is taken on its merits, where it ranks high enough to be within the budget, and never to fill it.
@@ -116,16 +125,14 @@ class Search:
     def _plan(self, pool: list[int], takes_all: bool) -> tuple[list[int], bool]:
         most = min(self.count - len(self.chosen), _MOST_PLANNED) if self.count else _MOST_PLANNED
         if not self.budget:
-            likely = most if self.count else round((self.gains.reference_words or 0) / _USUAL_SENTENCE_WORDS)
-            pool = pool[: _POOL_FACTOR * max(likely, 3)]
+            pool = pool[: self._pool_size(self.count and most)]
         plan = Plan(self.gains, pool, self.chosen, self.tally, self.budget, is_counted=bool(self.count))
         may_stop = not (self.count or takes_all or self.options.cut_last)
-        has_stopped = plan.grow(most, may_stop=may_stop)
+        is_free = may_stop and not self.budget
+        has_stopped = plan.grow(most := len(pool) if is_free else most, may_stop=may_stop)
         if not plan.members:  # nothing fits, so the budget will cut this one
             plan.overflow()
-        # Greedy F1 starts with too long a sentence. Under a size budget, exchanges gain nothing.
-        elif not self.budget and len(plan.members) < _MOST_PLANNED and plan.exchange(may_drop=may_stop):
+        # Greedy F1 starts with too long a sentence.
+        elif not plan.by_yield and len(plan.members) < _MOST_PLANNED and plan.exchange(may_drop=may_stop):
             plan.grow(most, may_stop=may_stop)
-        if may_stop and not self.budget:
-            plan.lengthen(self.gains.least_words)
-        return [pool[member] for member in sorted(plan.members)], has_stopped or (may_stop and not self.budget)
+        return [pool[member] for member in sorted(plan.members)], has_stopped or is_free

@@ -30,7 +30,7 @@ class CoverageGains(Gains):
         self.mentions, self.cursors, self.first = mentions, cursors, first
         self.words = mentions.words[first:]
         self.reference_words, self.least_words = lengths
-        self.reading_penalty = settings.reading_penalty
+        self.by_yield, self.reading_penalty = settings.search_by_yield, settings.reading_penalty
         self.dangling_penalty = settings.reading_penalty if is_sized else settings.dangling_penalty
         self.explained: np.ndarray | None = None
 

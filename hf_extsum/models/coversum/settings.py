@@ -25,6 +25,8 @@ class CoverSumSettings(Settings):
         length_exponent: The power of the input's words in `length_floor`'s floor.
         least_reference_words: The least that the predicted length can be, unless that is over a third of the input.
         least_length_share: With no budget, a summary goes on until it has this share of the higher of those two floors.
+        search_by_yield: With no budget, whether sentences are taken by their worth for their length. Otherwise they
+            are taken by what raises F1 most, and then exchanged, which scores about the same and takes longer.
         judges_sentences: Whether the network also says how likely each sentence is to be a signpost, a caption or
             boilerplate. Only the shipped recipe trains that.
         answer_embedding_size: The width of the answer network's word vectors. None leaves that network out, and
@@ -48,6 +50,7 @@ class CoverSumSettings(Settings):
     length_exponent: float | int = 0.5
     least_reference_words: int = 10
     least_length_share: float | int = 0.0
+    search_by_yield: bool = False
     judges_sentences: bool = False
     answer_embedding_size: int | None = None
     answer_hidden_size: int = 48

@@ -1,1 +1,1 @@
-"""The network that finds the sentences that answer a question. `docs/answers.md` explains the method."""
+"""The network that finds the sentences that answer a question. `docs/answer-network.md` explains the method."""
