@@ -82,7 +82,8 @@ def _ablations(folds: Mapping[str, Fold], output: Output) -> None:
         error = _standard_error(*(np.mean([runs.mean(1) for runs in side], 0) for side in (full, less)))
         by_year = [f"{losses[year]:.2f}" if year in own else "" for year in folds]
         mean = f"{np.mean(list(losses.values())):.2f} ± {error:.2f}"
-        rows.append(["SFSum alone" if variant == "SFSum" else variant, str(seeds), *by_year, mean, f"{p_value:.3f}"])
+        shown = "" if p_value is None else "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
+        rows.append(["SFSum alone" if variant == "SFSum" else variant, str(seeds), *by_year, mean, shown])
         if variant in paper.LOSSES:
             label, *figures = paper.row(paper.LOSSES, variant, list(folds))
             rows.append([label, "", *figures, "", ""])
