@@ -99,6 +99,6 @@ METHODS = {
   journal = {ACM Transactions on Information Systems},
   year = {2018}
 }""",
-        "On a single news article, the shipped SRSum models score below its first three sentences.",
+        "On a single news article, the shipped SRSum models score about as well as its first three sentences.",
     ),
 }
