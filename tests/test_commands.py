@@ -146,6 +146,6 @@ def test_citations(command, tmp_path, monkeypatch):
         "The repairs will cost $18 million in all. (a.md, Costs > Repairs)",
         "The ferry is free. (b.txt, Ann)",
     ]
-    assert "(a.md, Costs > Repairs)" in html.parse("r.html").getroot().text_content()
+    assert html.parse("r.html").find(".//cite").text_content() == "a.md, Costs > Repairs"
     result = json.loads(command("summarize", "a.md", "--json")[1])
     assert (result["language"], result["sentences"][0]["section"]) == ("en", ["Costs", "Repairs"])

@@ -15,7 +15,7 @@ from test_mail import ANN, FIRST, FIRST_HTML, REPLIES, letter, mbox
 from test_office import EXPORTS, epub, odt, unzipped, zipped
 
 from hf_extsum import read_document
-from hf_extsum.demo.uploads import take_uploads
+from hf_extsum.demo.uploads import read_upload
 
 SAMPLES = {
     **{kind: (EXPORTS / f"libreoffice.{kind}").read_bytes() for kind in ("odt", "rtf", "pptx", "epub")},
@@ -36,8 +36,8 @@ def test_contents_count_for_more_than_the_name(kind, tmp_path):
     assert (document.file, document.language) == (str(path), "en")
     for name in (f"a.{kind.upper()}", "Standard input", "a.txt", "a.md", "a.pdf", "a.csv", "a.zip"):
         assert read(SAMPLES[kind], name) == document
-    [held], messages = take_uploads([str(path)], [], tmp_path)
-    assert (held["text"], messages) == (document.text, [])
+    held = read_upload(path.name, SAMPLES[kind])
+    assert (held["document"]["text"], held["notes"]) == (document.text, [])
 
 
 @pytest.mark.parametrize(
