@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..display.highlight import marked, shade
 from ..selection.reading import collapse
-from ..selection.results import Result
+from ..selection.results import Result, sentence_key
 from ..text.languages import stop_words
 from ..text.stems import stem
 from ..text.words import bare_words, normalize
@@ -42,13 +42,13 @@ class _Reasons:
         for number, document in enumerate(form.documents):
             self.texts |= {f"document:{number}": document.text, f"title:{number}": document.title or ""}
         ranked = sorted(run["all_sentences"], key=itemgetter("score"), reverse=True)
-        self.standings = {(entry["document"], entry["index"]): place for place, entry in enumerate(ranked, 1)}
-        chosen = {(entry["document"], entry["index"]) for entry in run["sentences"]}
-        self.left_out = [_scored(e) for e in ranked if (e["document"], e["index"]) not in chosen][:_RIVALS]
+        self.standings = {sentence_key(entry): place for place, entry in enumerate(ranked, 1)}
+        chosen = {sentence_key(entry) for entry in run["sentences"]}
+        self.left_out = [_scored(e) for e in ranked if sentence_key(e) not in chosen][:_RIVALS]
         self.counts = Counter(key for entry in ranked for key in self._terms(entry["text"]))
 
     def of(self, entry: Result) -> dict[str, Any]:
-        found: dict[str, Any] = {"standing": self.standings[entry["document"], entry["index"]]}
+        found: dict[str, Any] = {"standing": self.standings[sentence_key(entry)]}
         named, own = entry["explanation"], _scored(entry)
         if "words" in named:
             words = self._telling(named["words"], entry["end"])

@@ -8,7 +8,7 @@ from ..display.answers import seems_unanswered
 from ..display.highlight import place, sources
 from ..rouge.scores import compute_rouge
 from ..selection.reading import collapse
-from ..selection.results import Result, as_lines, citation
+from ..selection.results import Result, as_lines, citation, sentence_key
 from ..text.languages import language_of
 from ..text.sentences import split_sentences
 from ..text.words import count_words
@@ -37,9 +37,9 @@ def _run(service: Service, form: Form, model: str, is_wanted: Callable[[], bool]
     result, seconds = service.answer(model, request, is_wanted, return_all=True, **form.budget, **options)
     if not result["all_sentences"]:
         raise ValueError("There is no sentence in this text.")
-    whole = {_key(entry): entry for entry in result["all_sentences"]}
+    whole = {sentence_key(entry): entry for entry in result["all_sentences"]}
     for number, entry in enumerate(result["sentences"], 1):
-        file, is_cut = documents[entry["document"]].file, entry["end"] < whole[_key(entry)]["end"]
+        file, is_cut = documents[entry["document"]].file, entry["end"] < whole[sentence_key(entry)]["end"]
         entry |= {"number": number, "is_cut": is_cut, "shown": collapse(entry["text"]) + " […]" * is_cut}
         entry |= {"citation": citation(entry, file), "place": place(entry, file)} if form.cite else {}
     return result | {
@@ -52,10 +52,6 @@ def _run(service: Service, form: Form, model: str, is_wanted: Callable[[], bool]
     }
 
 
-def _key(entry: Result) -> tuple[int, int]:
-    return entry["document"], entry["index"]
-
-
 def _as_text(form: Form, run: Result) -> str:
     lines = [f"{entry['shown']} {entry.get('citation', '')}".strip() for entry in run["sentences"]]
     notice = ["Nothing seems to answer this question. These are the nearest sentences."] * run["is_unanswered"]
@@ -65,10 +61,10 @@ def _as_text(form: Form, run: Result) -> str:
 
 def _compare(service: Service, form: Form, is_wanted: Callable[[], bool]) -> str:
     runs = [_run(service, form, model, is_wanted) for model in service.models]
-    choosers = Counter(_key(entry) for run in runs for entry in run["sentences"])
+    choosers = Counter(sentence_key(entry) for run in runs for entry in run["sentences"])
     for run in runs:
         for entry in run["sentences"]:
-            entry["is_shared"] = choosers[_key(entry)] > 1
+            entry["is_shared"] = choosers[sentence_key(entry)] > 1
     return render("compare.html", service=service, form=form, runs=runs, **_scoring(form, runs))
 
 

@@ -9,7 +9,8 @@ from math import log
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..selection.results import Result, citation
+from ..selection.reading import collapse
+from ..selection.results import Result, citation_parts, page_label, sentence_key
 from ..text.document import Document
 from ..text.structure import find_blocks
 from .direction import direction
@@ -45,17 +46,17 @@ def anchor(page_part: int, number: int) -> str:
 
 def place(entry: Result, file: str | None = None) -> str:
     """The sentence's citation. Each part keeps its own direction, as a Latin file name beside Hebrew must."""
-    parts = citation(entry, file)[1:-1].split(", ")
-    return f"<cite>{', '.join(f'<bdi>{escape(part)}</bdi>' for part in parts)}</cite>" if any(parts) else ""
+    parts = [f"<bdi>{escape(collapse(part))}</bdi>" for part in citation_parts(entry, file)]
+    return f"<cite>{', '.join(parts)}</cite>" if parts else ""
 
 
 def sources(documents: Sequence[Document], result: Result, page_part: int = 0) -> str:
     """`result` has `all_sentences`. Shades go by a score's rank, since each model has a scale of its own."""
-    numbers = {(entry["document"], entry["index"]): n for n, entry in enumerate(result["sentences"], 1)}
+    numbers = {sentence_key(entry): n for n, entry in enumerate(result["sentences"], 1)}
     spans: list[list[Span]] = [[] for _ in documents]
     ordered = sorted(result["all_sentences"], key=itemgetter("score"), reverse=True)
     for rank, entry in enumerate(ordered, 1):
-        if number := numbers.get((entry["document"], entry["index"])):
+        if number := numbers.get(sentence_key(entry)):
             attributes = f'id="{anchor(page_part, number)}" data-number="{number}"'
             span = Span(entry["start"], result["sentences"][number - 1]["end"], "mark", attributes)
         else:
@@ -64,7 +65,7 @@ def sources(documents: Sequence[Document], result: Result, page_part: int = 0) -
         spans[entry["document"]].append(span)
     for (number, page), (entry, *_) in groupby(result["all_sentences"], lambda own: (own["document"], own.get("page"))):
         if page:
-            label = citation({"page": page}, documents[number].file)[1:-1].rpartition(", ")[2]
+            label = page_label(page, documents[number].file)
             spans[number].append(Span(entry["start"], entry["start"], "span", f'class="page" data-label="{label}"'))
     return "".join(
         f'<article lang="{escape(document.language or result.get("language", ""))}">'

@@ -51,14 +51,29 @@ def as_lines(result: Result) -> str:
 
 def citation(sentence: Result, file: str | None = None) -> str:
     """Such as "(report.pdf, p. 3, Findings)", from all that is known of the sentence's place; "" if nothing is."""
+    parts = citation_parts(sentence, file)
+    return f"({collapse(', '.join(parts))})" if parts else ""
+
+
+def citation_parts(sentence: Result, file: str | None = None) -> list[str]:
+    """Those of its file, page, time, section and speaker that are known."""
     parts = [sentence.get("file", file)]
     if "page" in sentence:
-        parts.append(f"{'slide' if PurePath(parts[0] or '').suffix.lower() == '.pptx' else 'p.'} {sentence['page']}")
+        parts.append(page_label(sentence["page"], parts[0]))
     if "time" in sentence:
         minutes, seconds = divmod(int(sentence["time"]), 60)
         parts.append(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}")
     parts += " > ".join(sentence.get("section", ())), sentence.get("speaker")
-    return f"({collapse(', '.join(filter(None, parts)))})" if any(parts) else ""
+    return list(filter(None, parts))
+
+
+def page_label(page: int, file: str | None) -> str:
+    return f"{'slide' if PurePath(file or '').suffix.lower() == '.pptx' else 'p.'} {page}"
+
+
+def sentence_key(sentence: Result) -> tuple[int, int]:
+    """The same for its entries in `sentences` and `all_sentences`, and in any model's result."""
+    return sentence["document"], sentence["index"]
 
 
 def _describe(gains: Gains, number: int, sentence: Sentence) -> Result:
