@@ -1,5 +1,6 @@
 """The one public call, for Gradio's clients and for plain HTTP."""
 
+from functools import wraps
 from typing import Any
 
 import gradio as gr
@@ -38,23 +39,25 @@ class Api:
         """Picks the best sentences of a text, or those that answer a question. Give at most one length."""
         request = {"documents": text or [], "titles": title or None, "query": query, "language": language}
         options: dict[str, Any] = {"num_sentences": num_sentences, "max_words": max_words, "ratio": ratio}
-        try:
-            model = model or self.service.default
-            return self.service.answer(model, request, min_relevance=min_relevance, **options).result
-        except ValueError as error:
-            raise gr.Error(str(error), print_exception=False) from None
+        return self.service.answer(
+            model or self.service.default, request, min_relevance=min_relevance, **options
+        ).result
 
     def post(self, parameters: dict[str, Any]) -> dict[str, Any]:
         if "text" not in parameters or parameters.keys() - PARAMETERS.keys():
             raise ValueError(f"Give text, and no parameters but these: {', '.join(PARAMETERS)}.")
-        try:
-            return self.summarize(**parameters)
-        except gr.Error as error:
-            raise ValueError(error.message) from None
+        return self.summarize(**parameters)
 
     def blocks(self) -> gr.Blocks:
+        @wraps(self.summarize)
+        def summarize(*values: Any) -> dict[str, Any]:
+            try:
+                return self.summarize(*values)
+            except ValueError as error:  # Gradio tells its clients the cause of no other kind
+                raise gr.Error(str(error), print_exception=False) from None
+
         with gr.Blocks(title="hf_extsum", analytics_enabled=False) as blocks:
-            gr.api(self.summarize, api_name="summarize")
+            gr.api(summarize, api_name="summarize")
             # Gradio would call them "1st", "2nd" and so on.
             [call] = blocks.fns.values()
             for component, (name, meaning) in zip(call.inputs, PARAMETERS.items(), strict=True):
