@@ -10,7 +10,6 @@ class Groups(NamedTuple):
 
     of: np.ndarray  # [items] each item's group
     first: np.ndarray  # [groups] each group's first item
-    last: np.ndarray  # [groups] and its last
     sizes: np.ndarray  # [groups]
     keys: np.ndarray  # [groups]
     order: np.ndarray  # [items] the items, group by group
@@ -38,7 +37,7 @@ def group(keys: np.ndarray) -> Groups:
     firsts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
     of = np.empty(count, dtype=np.int64)
     of[order] = is_bound[:-1].cumsum() - 1
-    return Groups(of, order[firsts], order[bounds[1:] - 1], sizes, ordered[firsts], order)
+    return Groups(of, order[firsts], sizes, ordered[firsts], order)
 
 
 def pair(high: np.ndarray, low: np.ndarray) -> np.ndarray:

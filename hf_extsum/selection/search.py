@@ -123,13 +123,14 @@ class Search:
         return [pool[best]], False
 
     def _plan(self, pool: list[int], takes_all: bool) -> tuple[list[int], bool]:
-        most = min(self.count - len(self.chosen), _MOST_PLANNED) if self.count else _MOST_PLANNED
-        if not self.budget:
-            pool = pool[: self._pool_size(self.count and most)]
-        plan = Plan(self.gains, pool, self.chosen, self.tally, self.budget, is_counted=bool(self.count))
         may_stop = not (self.count or takes_all or self.options.cut_last)
         is_free = may_stop and not self.budget
-        has_stopped = plan.grow(most := len(pool) if is_free else most, may_stop=may_stop)
+        wanted = min(self.count - len(self.chosen), _MOST_PLANNED) if self.count else None
+        if not self.budget:
+            pool = pool[: self._pool_size(wanted)]
+        most = wanted or (len(pool) if is_free else _MOST_PLANNED)
+        plan = Plan(self.gains, pool, self.chosen, self.tally, self.budget, is_counted=bool(self.count))
+        has_stopped = plan.grow(most, may_stop=may_stop)
         if not plan.members:  # nothing fits, so the budget will cut this one
             plan.overflow()
         # Greedy F1 starts with too long a sentence.

@@ -83,7 +83,7 @@ class _Counts:
         self.documents = np.bincount(document_input, minlength=stream.inputs)
         self.scale = _USUAL_WORDS / np.maximum(self.input_words, _USUAL_WORDS)
         self.input_sizes = stream.input_lengths[stream.input_lengths > 0]
-        self.input_starts, self.sentence_starts = starts(self.input_sizes), stream.starts
+        self.input_starts = starts(self.input_sizes)
         self.damping = np.sqrt(stream.words + 5)
         self.marks = np.maximum(-stream.token_stems, 0)  # the code point of a mark, and 0 for a word
 
@@ -132,7 +132,7 @@ class _Counts:
     def grams(self, sections: Sections) -> GramColumns:
         stream, owner, repeats = self.stream, self.owner, self.sizes - 1
         documents, scale, has_query = self.documents[owner], self.scale[owner], self.in_query is not None
-        last = np.concatenate([stream.terms.last, stream.bigrams.last])
+        last = np.concatenate([grams.order[grams.sizes.cumsum() - 1] for grams in (stream.terms, stream.bigrams)])
 
         def over_mentions(sentence_values: np.ndarray) -> np.ndarray:
             return np.bincount(stream.grams.ravel(), sentence_values.repeat(2 * stream.words + 2), len(owner))
@@ -189,7 +189,7 @@ class _Counts:
             words_before=log_scale(words_before - words_before[np.arange(stream.sentences) - position], 2000),
             words=log_scale(stream.words, 80),
             centrality=self._relative(central),
-            novelty=np.add.reduceat(self.is_first_term, self.sentence_starts, dtype=np.int32) / (stream.words + 1),
+            novelty=np.add.reduceat(self.is_first_term, stream.starts, dtype=np.int32) / (stream.words + 1),
             title_overlap=titled,
             relevance=self.relevance,
             nearby_relevance=self.nearby,
@@ -203,7 +203,7 @@ class _Counts:
             input_has_query=inputs.has_query,
             input_has_title=inputs.has_title,
             has_vectors=self.has_vectors,
-            is_unspaced=np.bitwise_or.reduceat(self.shapes, self.sentence_starts) & UNSPACED > 0,
+            is_unspaced=np.bitwise_or.reduceat(self.shapes, stream.starts) & UNSPACED > 0,
             is_item=batch.sentence_kinds == _ITEM,
             is_turn=batch.sentence_kinds == _TURN,
             speaker_is_asked=batch.sentence_speakers_asked,
@@ -271,7 +271,7 @@ class _Counts:
 
     def _density(self, term_values: np.ndarray) -> np.ndarray:
         """[sentences] The terms' values summed, and damped for length."""
-        return np.add.reduceat(term_values[self.stream.terms.of], self.sentence_starts) / self.damping
+        return np.add.reduceat(term_values[self.stream.terms.of], self.stream.starts) / self.damping
 
     def _relative(self, values: np.ndarray) -> np.ndarray:
         """[sentences] As a share of the input's highest."""
