@@ -37,12 +37,9 @@ from .runs import remembered, scores
 
 _RELATIONS = {"CSRSum": "context", "TSRSum": "title", "QSRSum": "query"}
 _NO_RELATIONS = {f"use_{name}": False for name in _RELATIONS.values()}
+# Every variant has the same targets and the same selection.
 _PAPERS_NETWORK = {
-    "use_matches": False,
-    "normalize_relations": False,
-    "identity_start": False,
-    "attention_scale": 1,
-    "embedding_dropout": 0.5,
+    name: value for name, value in SRSumConfig.earlier_defaults.items() if name not in ("length_exponent", "novelty")
 }
 _ADAGRAD = {"optim": "adagrad", "learning_rate": 0.01, "embedding_rate_factor": 5.0, "lr_scheduler_type": "constant"}
 
